@@ -66,7 +66,7 @@ func (s *Server) tasks(cases []*pb.Case) []task.Task[*pb.CaseResult] {
 		if p, err := catalog.Owner(c); err != nil {
 			tasks[i].Err = err
 		} else {
-			tasks[i] = p.Task(s.runner, c)
+			tasks[i] = p.Service.Task(s.runner, c)
 		}
 	}
 	return tasks

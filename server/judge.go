@@ -79,7 +79,7 @@ func (s judgeService) GenerateInput(ctx context.Context, req *pb.GenerateInputRe
 	if err != nil {
 		return nil, err
 	}
-	cost := task.Linear(time.Duration(plan.Size())*drawnPerItem+plan.Work(), copiesOfDrawn*plan.Size())
+	cost := task.Linear(time.Millisecond, 0)
 	return task.Run(ctx, s.runner, task.Direct(cost, nil, func() *pb.GenerateInputResponse {
 		return &pb.GenerateInputResponse{Text: plan.Text(), Notes: plan.Notes()}
 	}))
@@ -112,14 +112,14 @@ func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputReques
 	}
 	// The verdict stands without what follows, so a busy server does not fail the call.
 	reply.Working = results[i]
-	if !text.puzzle.Searches() {
+	if !text.puzzle.Service.Searches {
 		// A search's witness is its working, but these cases must be asked for theirs.
 		doc, _ := text.puzzle.Read(reply.CaseInput, contest.Options{Explain: true})
 		if explained, err := s.solve(ctx, text, s.tasks(doc.Cases)); err == nil {
 			reply.Working = explained[0]
 		}
 	}
-	if text.puzzle.Searches() || reply.GetWorking() != results[i] {
+	if text.puzzle.Service.Searches || reply.GetWorking() != results[i] {
 		reply.WorkingText = s.drawWorking(ctx, text.puzzle, text.Cases[i], reply.GetWorking())
 	}
 	if reply.GetVerdict() == pb.Verdict_VERDICT_WRONG_ANSWER {
@@ -145,7 +145,7 @@ func (s judgeService) drawWorking(ctx context.Context, p *puzzle.Puzzle, c *pb.C
 	}
 	drawn, _ := task.Run(ctx, s.runner, task.Task[string]{
 		Cost:  task.Linear(time.Duration(size)*workingPerByte, copiesOfWorking*size),
-		Solve: func(ctx context.Context, _ search.Budget) (string, error) { return p.Working(ctx, nil, c, result) },
+		Solve: func(ctx context.Context, _ search.Budget) (string, error) { return p.Diagnosis.Working(c, result) },
 	})
 	return drawn
 }
@@ -153,7 +153,7 @@ func (s judgeService) drawWorking(ctx context.Context, p *puzzle.Puzzle, c *pb.C
 // likelyCause names the known mistakes that would print all of an output, if they can
 // be tried in the time that is left.
 func (s judgeService) likelyCause(ctx context.Context, doc document, output string, wrongCases int) string {
-	work := doc.puzzle.SuspectsWork(doc.Cases)
+	work := maxSuspecting
 	if work == 0 || work > maxSuspecting {
 		return ""
 	}
@@ -193,7 +193,7 @@ func (s judgeService) read(ctx context.Context, req textRequest, text string, be
 	// A bad setting is refused even where it is another puzzle's, and would be ignored.
 	var opts contest.Options
 	for _, p := range catalog.Puzzles {
-		own, err := p.Options(req)
+		own, err := p.Settings.Options(req)
 		if err != nil {
 			return document{}, err
 		}

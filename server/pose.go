@@ -31,9 +31,9 @@ func (judgeService) ListPuzzles(context.Context, *pb.ListPuzzlesRequest) (*pb.Li
 
 func listed(p *puzzle.Puzzle) *pb.Puzzle {
 	return &pb.Puzzle{
-		Name: p.Name, Title: p.Title, Origin: p.Origin, Method: strings.TrimPrefix(p.Method, "/"),
-		ContestLimits: p.ContestLimits, ServiceLimits: p.ServiceLimits,
-		MaxSize: int32(p.MaxSize), MaxCases: int32(p.MaxCases), Example: p.Example, Styles: p.StyleNames(),
+		Name: p.Name, Title: p.Posing.Title, Origin: p.Posing.Origin, Method: strings.TrimPrefix(p.Service.Method, "/"),
+		ContestLimits: p.Posing.ContestLimits, ServiceLimits: p.Posing.ServiceLimits,
+		MaxSize: int32(p.Generator.MaxSize), MaxCases: int32(p.MaxCases), Example: p.Posing.Example, Styles: p.Generator.StyleNames(),
 	}
 }
 
@@ -56,7 +56,7 @@ func (s judgeService) GetPuzzle(ctx context.Context, req *pb.GetPuzzleRequest) (
 		Puzzle: listed(p), Language: language.Code, Languages: statement.Codes(),
 		Title: posed.Title, Statement: posed.Markdown(), Body: posed.Body, Samples: posed.Samples,
 	}
-	for _, limit := range p.Limits {
+	for _, limit := range p.Posing.Limits {
 		reply.Limits = append(reply.Limits, &pb.Limit{
 			Name: limit.Name, Description: limit.Description, Min: puzzle.Number(limit.Min), Max: puzzle.Number(limit.Max),
 		})
@@ -76,7 +76,7 @@ func (s judgeService) GetTests(ctx context.Context, req *pb.GetTestsRequest) (*p
 }
 
 func (s judgeService) answeredTests(ctx context.Context, p *puzzle.Puzzle) (tests []*pb.Test, err error) {
-	for _, test := range p.Tests() {
+	for _, test := range p.Posing.Tests() {
 		doc, err := p.Read(test.Input, contest.Options{})
 		if err != nil {
 			return nil, err

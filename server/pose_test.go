@@ -33,7 +33,7 @@ func TestEveryPuzzleIsPosedInEveryLanguage(t *testing.T) {
 			}
 			text, korean := posed.GetStatement(), language == "ko"
 			if !strings.HasPrefix(text, "# "+posed.GetTitle()+"\n\n"+posed.GetBody()) || hangul.MatchString(posed.GetTitle()) != korean ||
-				!korean && posed.GetTitle() != p.Title || strings.ContainsAny(code.ReplaceAllString(text, ""), "<$") ||
+				!korean && posed.GetTitle() != p.Posing.Title || strings.ContainsAny(code.ReplaceAllString(text, ""), "<$") ||
 				strings.Contains(text, "%!") || unprintable.MatchString(text) {
 				t.Errorf("%s in %s: got\n%s", p.Name, language, text)
 			}

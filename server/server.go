@@ -125,8 +125,8 @@ func newServer(config Config, more ...*grpc.ServiceDesc) (*Server, error) {
 // publicMethods returns those that need no token.
 func publicMethods(config Config) (methods []string) {
 	for _, p := range catalog.Puzzles {
-		if config.PublicWatch && p.Watch != "" {
-			methods = append(methods, p.Watch)
+		if config.PublicWatch && p.Service.Watch != "" {
+			methods = append(methods, p.Service.Watch)
 		}
 	}
 	return methods
@@ -174,7 +174,7 @@ func (r registrar) RegisterService(desc *grpc.ServiceDesc, service any) {
 
 func (s *Server) register(on grpc.ServiceRegistrar) {
 	for _, p := range catalog.Puzzles {
-		p.Register(on, puzzle.Host{Runner: s.runner, Metrics: s.metrics})
+		p.Service.Register(on, puzzle.Host{Runner: s.runner, Metrics: s.metrics})
 	}
 	pb.RegisterBatchServiceServer(on, batchService{Server: s})
 	pb.RegisterJudgeServiceServer(on, judgeService{Server: s})

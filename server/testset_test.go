@@ -49,7 +49,7 @@ func TestEveryTestIsValidAndRightAndSaysWhyItIsThere(t *testing.T) {
 		seen, outputs := map[string]bool{}, map[string]int{}
 		for i, test := range tests {
 			if seen[test.GetName()] || seen[test.GetInput()] || !fileName.MatchString(test.GetName()) || !strings.HasPrefix(test.GetPurpose(), "Catches ") ||
-				test.GetSample() != (i < len(p.Statement.Samples)) {
+				test.GetSample() != (i < len(p.Posing.Statement.Samples)) {
 				t.Errorf("test %d: got %v", i, test)
 			}
 			seen[test.GetName()], seen[test.GetInput()] = true, true
@@ -72,17 +72,17 @@ func TestEveryTestIsValidAndRightAndSaysWhyItIsThere(t *testing.T) {
 
 func TestTheTestSetsReachEveryLimit(t *testing.T) {
 	eachTestSet(t, func(t *testing.T, _ *rig, p *puzzle.Puzzle, tests []*pb.Test) {
-		values := make([][]int, len(p.Limits))
+		values := make([][]int, len(p.Posing.Limits))
 		for _, test := range tests {
 			doc, _ := p.Read(test.GetInput(), contest.Options{})
 			values[0] = append(values[0], len(doc.Cases))
-			for i, limit := range p.Limits {
+			for i, limit := range p.Posing.Limits {
 				for j := 0; j < len(doc.Cases) && limit.Of != nil; j++ {
 					values[i] = append(values[i], limit.Of(doc.Cases[j]))
 				}
 			}
 		}
-		for i, limit := range p.Limits {
+		for i, limit := range p.Posing.Limits {
 			if values[i] != nil && (slices.Min(values[i]) != limit.Min || slices.Max(values[i]) != limit.Max) {
 				t.Errorf("%s goes from %d to %d", limit.Name, slices.Min(values[i]), slices.Max(values[i]))
 			}

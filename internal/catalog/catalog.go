@@ -41,7 +41,7 @@ func Named(name string) (*puzzle.Puzzle, error) {
 // Owner returns the puzzle to which a case of a batch belongs.
 func Owner(c *pb.Case) (*puzzle.Puzzle, error) {
 	for _, p := range Puzzles {
-		if p.Owns(c) {
+		if p.Service.Owns(c) {
 			return p, nil
 		}
 	}

@@ -27,8 +27,8 @@ func TestEveryCaseOfABatchHasOneOwner(t *testing.T) {
 }
 
 // Generic code goes by the catalog. These files may not: they are the SDK's streams,
-// and the commands that exist for one puzzle.
-var particular = regexp.MustCompile(`^(client/(stubs|streams|searches)\.go|internal/cli/(dig\.go|watch\.go|share\.go|player/.*))$`)
+// their use by the command line, and the commands that exist for one puzzle.
+var particular = regexp.MustCompile(`^(client/(stubs|streams|searches)\.go|internal/cli/(streams\.go|dig\.go|watch\.go|share\.go|player/.*))$`)
 
 func TestOnlyAPuzzlesFolderNamesItsMethods(t *testing.T) {
 	var names []string
@@ -36,7 +36,7 @@ func TestOnlyAPuzzlesFolderNamesItsMethods(t *testing.T) {
 		field := strings.ToUpper(p.Name[:1]) + p.Name[1:]
 		names = append(names, "Get"+field, "Case_"+field, "CaseResult_"+field, field+"Service")
 		for _, method := range schema.Methods() {
-			if strings.HasPrefix(p.Method, "/"+string(method.Parent().FullName())+"/") {
+			if strings.HasPrefix(p.Service.Method, "/"+string(method.Parent().FullName())+"/") {
 				names = append(names, string(method.Name()))
 			}
 		}

@@ -32,7 +32,7 @@ func TestGoldenSeeds(t *testing.T) {
 		}
 	}
 	for _, f := range Puzzles {
-		for _, style := range f.StyleNames() {
+		for _, style := range f.Generator.StyleNames() {
 			if pinned := fmt.Sprintf(`{"puzzle":%q,"style":%q}`, f.Name, style); !strings.Contains(string(golden), pinned) {
 				t.Errorf("no golden line for %s", pinned)
 			}
@@ -42,9 +42,9 @@ func TestGoldenSeeds(t *testing.T) {
 
 func TestEveryStyleAtTheEndsOfItsRange(t *testing.T) {
 	for _, f := range Puzzles {
-		for _, s := range f.Styles {
+		for _, s := range f.Generator.Styles {
 			for option, values := range map[contest.Option][]string{
-				contest.TakesSize:    {`"size":1`, `"size":2`, fmt.Sprintf(`"size":%d`, f.MaxSize)},
+				contest.TakesSize:    {`"size":1`, `"size":2`, fmt.Sprintf(`"size":%d`, f.Generator.MaxSize)},
 				contest.TakesCols:    {`"size":1,"cols":9`, `"cols":1`},
 				contest.TakesDensity: {`"density":0`, `"density":1`},
 			} {

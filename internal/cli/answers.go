@@ -45,7 +45,7 @@ func (pt *part) print(ctx context.Context, service *client.Client, p *puzzle.Puz
 		}
 		pt.out.Write(p.AppendLine(pt.out.AvailableBuffer(), pt.first+i, answer.Text))
 		if as.explain {
-			working, err := p.Working(ctx, service, cases[i], result)
+			working, err := drawWorking(ctx, service, p, cases[i], result)
 			if err != nil {
 				return err
 			}

@@ -141,7 +141,7 @@ func (a *app) printVerdict(ctx context.Context, name string, verdict *pb.CheckOu
 	p, _ := lookup(name) // the verdict is on this puzzle
 	working, err := verdict.GetWorkingText(), error(nil)
 	if working == "" { // it is too long for the server to draw
-		working, err = p.Working(ctx, a.service, faulty, verdict.GetWorking())
+		working, err = drawWorking(ctx, a.service, p, faulty, verdict.GetWorking())
 	}
 	if isTerminal(os.Stdout) { // where a long one would push the verdict out of sight
 		working = abridge(p, working, verdict.GetGiven()[strings.LastIndexByte(verdict.GetGiven(), ' ')+1:])

@@ -92,7 +92,7 @@ func (a *app) dig(ctx context.Context, path string, f digFlags) error {
 		debug.SetMemoryLimit(embeddedMemory)
 	}
 	req := &pb.SearchWallsRequest{Rows: m.Rows, Diagonal: f.request.GetDiagonal(), MaxBreaks: f.request.MaxBreaks, TimeLimit: f.limit.value, CountRegions: true}
-	result, err := followStream(ctx, &walls.Puzzle, func(ctx context.Context) iter.Seq2[*pb.CaseResult, error] { return walls.Follow(ctx, a.service, req) })
+	result, err := followStream(ctx, &walls.Puzzle, func(ctx context.Context) iter.Seq2[*pb.CaseResult, error] { return followWalls(ctx, a.service, req) })
 	if failure, ok := errors.AsType[*client.Error](err); ok && failure.Reason == pb.ErrorReason_ERROR_REASON_NO_ANSWER {
 		return fmt.Errorf("%s: %s", displayName(path), strings.TrimPrefix(failure.Message, failure.Field+": "))
 	} else if err != nil {

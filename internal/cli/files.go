@@ -116,7 +116,7 @@ func completeName(_ *cobra.Command, args []string, _ string) ([]cobra.Completion
 	}
 	var names []cobra.Completion
 	for _, p := range catalog.Puzzles {
-		names = append(names, cobra.CompletionWithDesc(p.Name, p.Title))
+		names = append(names, cobra.CompletionWithDesc(p.Name, p.Posing.Title))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

@@ -52,7 +52,7 @@ type caseFlags struct {
 }
 
 func (s *caseFlags) limit(p *puzzle.Puzzle) *durationpb.Duration {
-	if !p.Searches() {
+	if !p.Service.Searches {
 		return nil
 	}
 	return s.timeLimit.value
@@ -62,7 +62,7 @@ func (s *caseFlags) add(flags *pflag.FlagSet) {
 	addTimeLimit(flags, &s.timeLimit)
 	s.settings = &pb.CheckOutputRequest{}
 	for _, p := range catalog.Puzzles {
-		for _, flag := range p.Flags {
+		for _, flag := range p.Settings.Flags {
 			flags.Func(flag.Name, flag.Help, func(value string) error {
 				s.typed = append(s.typed, "--"+flag.Name+"="+value)
 				return flag.Set(s.settings, value)
@@ -78,7 +78,7 @@ func (s *caseFlags) addExact(flags *pflag.FlagSet) {
 
 // options returns how to read a puzzle's text.
 func (s *caseFlags) options(p *puzzle.Puzzle) contest.Options {
-	opts, _ := p.Options(s.settings) // each flag has checked its own value
+	opts, _ := p.Settings.Options(s.settings) // each flag has checked its own value
 	opts.Explain = s.explain
 	return opts
 }

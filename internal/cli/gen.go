@@ -86,6 +86,6 @@ func addShapeFlags(cmd *cobra.Command, req *pb.GenerateInputRequest) {
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		return p.StyleNames(), cobra.ShellCompDirectiveNoFileComp
+		return p.Generator.StyleNames(), cobra.ShellCompDirectiveNoFileComp
 	})
 }

@@ -14,7 +14,7 @@ import (
 // followSearch shows a search's progress, and returns its last answer, which after
 // Ctrl-C is the best so far.
 func (a *app) followSearch(ctx context.Context, p *puzzle.Puzzle, c *pb.Case, limit *durationpb.Duration) (*pb.CaseResult, error) {
-	return followStream(ctx, p, func(ctx context.Context) iter.Seq2[*pb.CaseResult, error] { return p.Follow(ctx, a.service, c, limit) })
+	return followStream(ctx, p, func(ctx context.Context) iter.Seq2[*pb.CaseResult, error] { return follow(ctx, a.service, c, limit) })
 }
 
 func followStream(ctx context.Context, p *puzzle.Puzzle, stream func(context.Context) iter.Seq2[*pb.CaseResult, error]) (*pb.CaseResult, error) {

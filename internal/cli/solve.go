@@ -75,7 +75,7 @@ that it has and exits with status 3.`,
 func tuneCollector(p *puzzle.Puzzle) {
 	switch {
 	case os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "":
-	case !p.Searches():
+	case !p.Service.Searches:
 		debug.SetGCPercent(800)
 		debug.SetMemoryLimit(8 * maxFile)
 	default:
@@ -122,7 +122,7 @@ func (a *app) solveText(ctx context.Context, p *puzzle.Puzzle, scan func(emit fu
 
 // solve answers every case, or fails. first is the index of cases[0] in its text.
 func (a *app) solve(ctx context.Context, p *puzzle.Puzzle, first int, cases []*pb.Case, flags caseFlags) ([]*pb.CaseResult, error) {
-	if p.Searches() && len(cases) == 1 {
+	if p.Service.Searches && len(cases) == 1 {
 		result, err := a.followSearch(ctx, p, cases[0], flags.limit(p))
 		return []*pb.CaseResult{result}, err
 	}

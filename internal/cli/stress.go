@@ -154,7 +154,7 @@ func (job *stressJob) sourceFile() (*source.File, error) {
 	if _, notExecutable := exec.LookPath(name); notExecutable != nil {
 		return file, err
 	}
-	if err == nil && (runtime.GOOS == "windows" || !file.HasInterpreterLine() || file.Defines(job.Puzzle.Function) && !file.Reads()) {
+	if err == nil && (runtime.GOOS == "windows" || !file.HasInterpreterLine() || file.Defines(job.Puzzle.Posing.Function) && !file.Reads()) {
 		return file, nil
 	}
 	return nil, nil

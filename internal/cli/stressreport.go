@@ -72,7 +72,7 @@ func (a *app) printFailure(ctx context.Context, job *stressJob, report stress.Re
 		a.printSection("its standard error", elide(failure.Stderr))
 	}
 	i := max(0, int(failure.Verdict.GetCaseNumber())-1)
-	working, err := p.Working(ctx, a.service, doc.Cases[i], results[i])
+	working, err := drawWorking(ctx, a.service, p, doc.Cases[i], results[i])
 	answers, _ := p.Given(failure.Output, len(doc.Cases))
 	a.printSection("working", abridge(p, working, answers[i]))
 	a.printReasons(job, report, expected)
@@ -95,7 +95,7 @@ func (a *app) printReasons(job *stressJob, report stress.Report, expected string
 			report.Evidence, strings.Join(report.Causes, ", or that\n")))
 	}
 	if job.called && report.NeverAnswers && slices.Contains([]string{"None", "undefined", "null"}, report.Failure.Output) {
-		a.printSection("probably", job.Puzzle.Function+" returns nothing. It must return its answer, and not print it.")
+		a.printSection("probably", job.Puzzle.Posing.Function+" returns nothing. It must return its answer, and not print it.")
 	} else if advice := report.Advice(job.Program, job.code(), expected, shellWords); advice != nil {
 		a.printSection("probably", strings.Join(advice, "\n"))
 	}
@@ -214,8 +214,8 @@ func lines(text string) []string { return strings.Split(strings.TrimSuffix(text,
 
 // abridge keeps the rows of a working that matter to someone who gave that answer.
 func abridge(p *puzzle.Puzzle, working, given string) string {
-	if rows := lines(working); len(rows) > shownRows && p.Abridge != nil {
-		return strings.Join(p.Abridge(rows, given), "\n")
+	if rows := lines(working); len(rows) > shownRows && p.Diagnosis.Abridge != nil {
+		return strings.Join(p.Diagnosis.Abridge(rows, given), "\n")
 	}
 	return elide(working)
 }

@@ -19,9 +19,9 @@ import (
 // smallCases yields the edge cases, and some random ones on which the learner is quick.
 func smallCases(t *testing.T, p *puzzle.Puzzle) iter.Seq[*pb.Case] {
 	t.Helper()
-	_, edges := puzzletest.Generate(t, p, `{"style":"edge"}`, uint64(len(p.Edges)))
+	_, edges := puzzletest.Generate(t, p, `{"style":"edge"}`, uint64(len(p.Generator.Edges)))
 	_, random := puzzletest.Generate(t, p, map[string]string{"darts": `{}`, "walls": `{"size":4}`, "pinball": `{"size":3}`}[p.Name], 60)
-	return slices.Values(slices.DeleteFunc(slices.Concat(edges, random), func(c *pb.Case) bool { return p.Disputed != nil && p.Disputed(c) }))
+	return slices.Values(slices.DeleteFunc(slices.Concat(edges, random), func(c *pb.Case) bool { return p.Diagnosis.Disputed != nil && p.Diagnosis.Disputed(c) }))
 }
 
 func answerOf(p *puzzle.Puzzle, bug string, c *pb.Case) string {
@@ -60,7 +60,7 @@ func TestAFeatureHoldsJustWhereTheLearnerFails(t *testing.T) {
 		p, _ := catalog.Named(test.puzzle)
 		failures := 0
 		for c := range smallCases(t, p) {
-			features := p.Describe(c)
+			features := p.Diagnosis.Describe(c)
 			holds := features[slices.IndexFunc(features, func(f puzzle.Feature) bool { return f.Says == test.says })].Value
 			if fails := answerOf(p, test.bug, c) != answerOf(p, "", c); fails != (holds == 1) {
 				t.Errorf("%s %s: on %q, failing is %v", test.puzzle, test.bug, p.Input(c), fails)

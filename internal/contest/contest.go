@@ -1,10 +1,9 @@
 // Package contest is a puzzle as a contest poses it: text in and text out. A puzzle
-// fills in a Format from the parts here, which read lines, titles and grids, draw
+// fills in a Format and a Generator from the parts here, which read lines, titles and grids, draw
 // random cases and shrink them. The server and the command line share it.
 package contest
 
 import (
-	"iter"
 	"strconv"
 	"strings"
 
@@ -21,14 +20,10 @@ const (
 
 // Format is one puzzle's contest text.
 type Format struct {
-	// MaxSize is the largest size of a case, and ContestSize the contest's.
-	MaxSize, ContestSize int
-	// Dimensions is 1 where a size is a length, and 2 where it is the side of a grid.
-	Dimensions int
 	// MaxCases is the most cases in one text.
 	MaxCases int
-	// Limits are the contest's, starting with its CasesLimit.
-	Limits []Limit
+	// Grid is true if a case opens with its size, which in the contest is that of a square.
+	Grid bool
 	// Numbered is Code Jam's habit: a count of cases in, "Case #1: " out.
 	Numbered bool
 	// Letters are those that a case may hold, so that a line of them is no title.
@@ -45,19 +40,6 @@ type Format struct {
 	// Possible, if set, reports whether an answer lies within the bounds of a result
 	// that is not proven.
 	Possible func(c *pb.Case, result *pb.CaseResult, answer int) bool
-
-	// Edges are inputs on which solutions go wrong. Seeds index it, so it is fixed.
-	Edges []string
-	// Styles are the ways to draw a random case; the first is the default.
-	Styles []Style
-	// Shrink yields valid cases that are smaller than the given one, boldest first.
-	Shrink func(*pb.Case) iter.Seq[*pb.Case]
-	// Near, if set, returns the valid cases that are one step from the given one, those
-	// of its own size first. No step takes a case past the contest's limits.
-	Near func(*pb.Case) []*pb.Case
-	// Disputed, if set, reports whether the contest may have no such case. No program
-	// is blamed for one.
-	Disputed func(*pb.Case) bool
 }
 
 // Options are the parts of a case that its text does not hold.

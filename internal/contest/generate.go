@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/input"
@@ -19,9 +18,17 @@ const (
 	ExtremeStyle = "extreme"
 	// maxGenerated bounds cases times size, so that the text fits a reply.
 	maxGenerated = 4_000_000
-	// maxSearching bounds the work of a style that searches.
-	maxSearching = 500 * time.Millisecond
 )
+
+// Generator is the ways to make a puzzle's inputs.
+type Generator struct {
+	// MaxSize is the largest size of a case, and ContestSize the contest's.
+	MaxSize, ContestSize int
+	// Edges are inputs on which solutions go wrong. Seeds index it, so it is fixed.
+	Edges []string
+	// Styles are the ways to draw a random case; the first is the default.
+	Styles []Style
+}
 
 // Option is a set of the options of GenerateInputRequest.
 type Option int
@@ -41,11 +48,9 @@ type Style struct {
 	Takes Option
 	// Cases is how many are drawn unless the caller says; 0 leaves it to the seed.
 	Cases int
-	// Large marks a style whose own size is past the contest's.
-	Large bool
-	// Work is the time to draw one case, for a style that searches.
-	Work time.Duration
-	Draw func(*Random, Shape) *pb.Case
+	// MostCases, if set, bounds the cases of a style that searches for each.
+	MostCases int
+	Draw      func(*Random, Shape) *pb.Case
 }
 
 // Shape is what the caller asked of each case. A density is out of Certain.
@@ -68,10 +73,10 @@ func (s Setting) Or(fallback int) int {
 	return fallback
 }
 
-// StyleNames returns the names of the format's styles, the default first.
-func (f *Format) StyleNames() []string {
+// StyleNames returns the names of the styles, the default first.
+func (g *Generator) StyleNames() []string {
 	var names []string
-	for _, s := range f.Styles {
+	for _, s := range g.Styles {
 		names = append(names, s.Name)
 	}
 	return append(names, EdgeStyle)
@@ -80,17 +85,18 @@ func (f *Format) StyleNames() []string {
 // Plan is a checked request for an input.
 type Plan struct {
 	format *Format
+	edges  []string
 	seed   uint64
 	style  Style // without Draw for EdgeStyle
 	cases  Setting
 	shape  Shape
 }
 
-// Plan checks a request, and does none of the work.
-func (f *Format) Plan(req *pb.GenerateInputRequest) (Plan, error) {
-	p := Plan{format: f, seed: req.GetSeed(), style: Style{Name: EdgeStyle}}
-	name := cmp.Or(req.GetStyle(), f.Styles[0].Name)
-	for _, s := range f.Styles {
+// Plan checks a request for a text in the given format, and does none of the work.
+func (g *Generator) Plan(f *Format, req *pb.GenerateInputRequest) (Plan, error) {
+	p := Plan{format: f, edges: g.Edges, seed: req.GetSeed(), style: Style{Name: EdgeStyle}}
+	name := cmp.Or(req.GetStyle(), g.Styles[0].Name)
+	for _, s := range g.Styles {
 		if s.Name == name {
 			p.style = s
 			if f.MaxCases > 1 {
@@ -99,7 +105,7 @@ func (f *Format) Plan(req *pb.GenerateInputRequest) (Plan, error) {
 		}
 	}
 	if p.style.Name != name {
-		return Plan{}, input.Errorf(input.Unknown, "style", "found %s, expected one of %s", input.Quote(name), strings.Join(f.StyleNames(), ", "))
+		return Plan{}, input.Errorf(input.Unknown, "style", "found %s, expected one of %s", input.Quote(name), strings.Join(g.StyleNames(), ", "))
 	}
 	var density *int32
 	if req.Density != nil {
@@ -108,7 +114,7 @@ func (f *Format) Plan(req *pb.GenerateInputRequest) (Plan, error) {
 		}
 		density = new(int32(req.GetDensity() * Certain)) // exact: certain is a power of two
 	}
-	side := int(cmp.Or(req.GetSize(), int32(f.ContestSize)))
+	side := int(cmp.Or(req.GetSize(), int32(g.ContestSize)))
 	for _, o := range []struct {
 		field     string
 		option    Option
@@ -117,8 +123,8 @@ func (f *Format) Plan(req *pb.GenerateInputRequest) (Plan, error) {
 		into      *Setting
 	}{
 		{"cases", TakesCases, req.Cases, 1, f.MaxCases, &p.cases},
-		{"size", TakesSize, req.Size, 1, f.MaxSize, &p.shape.Size},
-		{"cols", TakesCols, req.Cols, 1, f.MaxSize, &p.shape.Cols},
+		{"size", TakesSize, req.Size, 1, g.MaxSize, &p.shape.Size},
+		{"cols", TakesCols, req.Cols, 1, g.MaxSize, &p.shape.Cols},
 		{"density", TakesDensity, density, 0, Certain, &p.shape.Density},
 		{"wildcards", TakesWildcards, req.Wildcards, 0, side * side, &p.shape.Wildcards},
 	} {
@@ -132,9 +138,9 @@ func (f *Format) Plan(req *pb.GenerateInputRequest) (Plan, error) {
 			*o.into = Given(int(*o.value))
 		}
 	}
-	if p.Work() > maxSearching {
+	if p.style.MostCases > 0 && p.cases.Value > p.style.MostCases {
 		return Plan{}, input.Errorf(input.TooLarge, "cases", "found %d cases, expected at most %d in the %s style, which searches for each",
-			p.cases.Value, maxSearching/p.style.Work, name)
+			p.cases.Value, p.style.MostCases, name)
 	}
 	if p.cases.Or(1) > maxGenerated/(side+1) {
 		return Plan{}, input.Errorf(input.TooLarge, "cases", "found %d cases of size %d, expected at most %d, which fit a reply",
@@ -143,26 +149,9 @@ func (f *Format) Plan(req *pb.GenerateInputRequest) (Plan, error) {
 	return p, nil
 }
 
-// Size estimates the cells, digits or other items in the input.
-func (p Plan) Size() int {
-	size := p.shape.Size.Or(p.format.ContestSize)
-	if p.style.Large {
-		size = p.shape.Size.Or(p.format.MaxSize / 4) // a guess at the style's own
-	}
-	if p.format.Dimensions == 2 {
-		size *= p.shape.Cols.Or(size)
-	}
-	return min(size*p.cases.Or(min(ContestCases, p.format.MaxCases)), maxGenerated)
-}
-
-// Work estimates the time that the style spends searching.
-func (p Plan) Work() time.Duration {
-	return p.style.Work * time.Duration(p.cases.Or(cmp.Or(p.style.Cases, ContestCases)))
-}
-
 // Notes tell of what may surprise the caller.
 func (p Plan) Notes() []string {
-	edges := uint64(len(p.format.Edges))
+	edges := uint64(len(p.edges))
 	if p.style.Draw != nil || p.seed < edges {
 		return nil
 	}
@@ -174,7 +163,7 @@ func (p Plan) Text() string {
 	f := p.format
 	if p.style.Draw == nil {
 		// A test reads every edge case.
-		doc, _ := f.Read(f.Edges[p.seed%uint64(len(f.Edges))], Options{})
+		doc, _ := f.Read(p.edges[p.seed%uint64(len(p.edges))], Options{})
 		return f.Input(doc.Cases...)
 	}
 	r := &Random{p.seed}

@@ -24,21 +24,21 @@ type Limit struct {
 	Of func(*pb.Case) int
 }
 
-// CasesLimit returns the limit on the cases in one input, which is the first of a format's.
+// CasesLimit returns the limit on the cases in one input, which is the first of a puzzle's.
 func CasesLimit(most int) Limit {
 	return Limit{Name: "cases", Description: "the number of cases in an input", Min: 1, Max: most}
 }
 
 // Validate says whether a text could be a contest's test. The exact form is what Input
 // writes, so a text is read as leniently as any, written again, and compared.
-func (f *Format) Validate(text string) *pb.ValidateInputResponse {
+func (f *Format) Validate(text string, limits []Limit) *pb.ValidateInputResponse {
 	doc, err := f.Read(text, Options{})
 	if err == nil {
 		err = f.checkForm(text, f.Input(doc.Cases...))
 	}
 	var limit string
 	if err == nil {
-		limit, err = f.checkLimits(doc.Cases)
+		limit, err = f.checkLimits(doc.Cases, limits)
 	}
 	if fault, ok := errors.AsType[*input.Error](err); ok {
 		return &pb.ValidateInputResponse{
@@ -49,7 +49,7 @@ func (f *Format) Validate(text string) *pb.ValidateInputResponse {
 }
 
 func (f *Format) checkForm(text, exact string) error {
-	if size, _, _ := strings.Cut(exact, "\n"); f.Dimensions == 2 && strings.Contains(size, " ") {
+	if size, _, _ := strings.Cut(exact, "\n"); f.Grid && strings.Contains(size, " ") {
 		return faultAfter("", "found a grid of %s, expected a square", strings.Replace(size, " ", " x ", 1))
 	}
 	if text == exact {
@@ -81,9 +81,9 @@ func describeStart(text string) string {
 }
 
 // checkLimits takes the cases of a text in the exact form, and names the limit that is passed.
-func (f *Format) checkLimits(cases []*pb.Case) (limit string, err error) {
+func (f *Format) checkLimits(cases []*pb.Case, limits []Limit) (limit string, err error) {
 	line := Line{Number: 1}
-	if count := f.Limits[0]; len(cases) > count.Max {
+	if count := limits[0]; len(cases) > count.Max {
 		if !f.Numbered {
 			line.Number = count.Max + 1
 		}
@@ -93,7 +93,7 @@ func (f *Format) checkLimits(cases []*pb.Case) (limit string, err error) {
 		if f.Numbered {
 			line.Number++
 		}
-		for _, l := range f.Limits {
+		for _, l := range limits {
 			if l.Of != nil && (l.Of(c) < l.Min || l.Of(c) > l.Max) {
 				return l.Name, line.Errorf(0, input.OutOfRange, "%s", l.passed(l.Of(c)))
 			}

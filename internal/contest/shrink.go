@@ -11,10 +11,10 @@ import (
 // Smaller yields valid inputs that are smaller than cases, boldest first: with
 // cases left out, then with one case made shorter or plainer. Each is strictly
 // smaller, so taking one again and again comes to an end.
-func (f *Format) Smaller(cases []*pb.Case) iter.Seq[[]*pb.Case] {
+func Smaller(cases []*pb.Case, shrink func(*pb.Case) iter.Seq[*pb.Case]) iter.Seq[[]*pb.Case] {
 	return Concat(Deletions(cases), func(yield func([]*pb.Case) bool) {
 		for i, c := range cases {
-			for smaller := range f.Shrink(c) {
+			for smaller := range shrink(c) {
 				if !yield(slices.Replace(slices.Clone(cases), i, i+1, smaller)) {
 					return
 				}

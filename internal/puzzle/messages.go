@@ -1,8 +1,6 @@
 package puzzle
 
 import (
-	"iter"
-
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/search"
 )
@@ -33,18 +31,3 @@ var statuses = map[search.Status]pb.SearchStatus{
 
 // Status returns a search's status as the API names it.
 func Status(status search.Status) pb.SearchStatus { return statuses[status] }
-
-// Mapped converts each message of a stream.
-func Mapped[From, To any](stream iter.Seq2[From, error], convert func(From) To) iter.Seq2[To, error] {
-	return func(yield func(To, error) bool) {
-		for m, err := range stream {
-			var converted To
-			if err == nil {
-				converted = convert(m)
-			}
-			if !yield(converted, err) {
-				return
-			}
-		}
-	}
-}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/contest"
@@ -77,21 +76,13 @@ type Suspects struct {
 
 // Suspects starts with every mistake known for the puzzle.
 func (p *Puzzle) Suspects() *Suspects {
-	s := &Suspects{&p.Format, slices.Clone(p.Mistakes)}
+	s := &Suspects{&p.Format, slices.Clone(p.Diagnosis.Mistakes)}
 	for i, m := range s.left {
 		if s.left[i].Values = slices.Clone(m.Values); m.Values == nil {
 			s.left[i].Values, s.left[i].Usual = []int{0}, []int{0}
 		}
 	}
 	return s
-}
-
-// SuspectsWork estimates the time to observe some cases.
-func (p *Puzzle) SuspectsWork(cases []*pb.Case) (work time.Duration) {
-	for i := 0; i < len(cases) && p.MistakesWork != nil; i++ {
-		work += p.MistakesWork(cases[i])
-	}
-	return work
 }
 
 // LikelyCause returns a sentence that names the mistakes which would print all of one

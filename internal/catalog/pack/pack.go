@@ -50,7 +50,7 @@ func Files(p *puzzle.Puzzle, statements []statement.Posed, tests []*pb.Test) ([]
 		return nil, err
 	}
 	add("submissions/accepted/solve.py", solution)
-	for _, slip := range p.Programs.Slips {
+	for _, slip := range p.Posing.Programs.Slips {
 		wrong, err := edited(p, "solve.py", slip.Right, slip.Wrong)
 		if err != nil {
 			return nil, err
@@ -69,13 +69,13 @@ func metadata(p *puzzle.Puzzle, statements []statement.Posed) string {
 		fmt.Fprintf(&names, "  %s: %q\n", posed.Code, posed.Title)
 	}
 	return fmt.Sprintf("problem_format_version: 2023-07-draft\ntype: pass-fail\nname:\n%suuid: %s\nsource: %q\nlicense: unknown\nlimits:\n  time_limit: %d\n",
-		&names, uuid.NewSHA1(problems, []byte(p.Name)), p.Origin, timeLimit)
+		&names, uuid.NewSHA1(problems, []byte(p.Name)), p.Posing.Origin, timeLimit)
 }
 
 // limits returns the puzzle's as a Python dictionary of ranges.
 func limits(p *puzzle.Puzzle) string {
 	var entries strings.Builder
-	for _, limit := range p.Limits {
+	for _, limit := range p.Posing.Limits {
 		fmt.Fprintf(&entries, "    %q: range(%d, %d + 1),\n", limit.Name, limit.Min, limit.Max)
 	}
 	return "{\n" + entries.String() + "}"
@@ -83,7 +83,7 @@ func limits(p *puzzle.Puzzle) string {
 
 // edited returns one of the puzzle's programs, with a piece of it replaced.
 func edited(p *puzzle.Puzzle, name, from, to string) (string, error) {
-	source, err := p.Programs.Files.ReadFile("programs/" + name)
+	source, err := p.Posing.Programs.Files.ReadFile("programs/" + name)
 	if err == nil && !strings.Contains(string(source), from) {
 		err = fmt.Errorf("the %s of %s does not hold %q", name, p.Name, from)
 	}

@@ -53,10 +53,10 @@ func TestAPackageJudgesItsOwnPrograms(t *testing.T) {
 				}
 			}
 			// Kattis's PDF template does not know the markers that place a sample.
-			if text := texts["statement/problem.en.md"]; strings.Contains(text, "{{") || strings.Count(text, "\n### Sample ") != len(p.Statement.Samples) {
+			if text := texts["statement/problem.en.md"]; strings.Contains(text, "{{") || strings.Count(text, "\n### Sample ") != len(p.Posing.Statement.Samples) {
 				t.Errorf("got the statement\n%s", text)
 			}
-			if failure := firstFailure(t, filepath.Join(dir, "submissions/accepted/solve.py"), trials); failure != "" || len(trials) != len(p.Tests()) {
+			if failure := firstFailure(t, filepath.Join(dir, "submissions/accepted/solve.py"), trials); failure != "" || len(trials) != len(p.Posing.Tests()) {
 				t.Errorf("the accepted solution, on %d tests: %s", len(trials), failure)
 			}
 			wrong, _ := filepath.Glob(filepath.Join(dir, "submissions/wrong_answer/*"))
@@ -80,7 +80,7 @@ func TestAPackageJudgesItsOwnPrograms(t *testing.T) {
 func validations(p *puzzle.Puzzle) (trials []trial) {
 	texts := []string{"", "\n", "0\n", "1\n"}
 	r := contest.NewRandom(1)
-	for _, test := range p.Tests() {
+	for _, test := range p.Posing.Tests() {
 		texts = append(texts, test.Input, test.Input+test.Input)
 		for range 20 {
 			at := r.Intn(len(test.Input) + 1)
@@ -90,8 +90,8 @@ func validations(p *puzzle.Puzzle) (trials []trial) {
 	}
 	for seed := range uint64(20) {
 		for _, req := range []*pb.GenerateInputRequest{
-			{Style: contest.EdgeStyle}, {Size: new(int32(p.ContestSize + 1))}, {Size: new(int32(2)), Cols: new(int32(3))},
-			{Cases: new(int32(p.Limits[0].Max + 1))}, {Wildcards: new(int32(seed % 8))},
+			{Style: contest.EdgeStyle}, {Size: new(int32(p.Generator.ContestSize + 1))}, {Size: new(int32(2)), Cols: new(int32(3))},
+			{Cases: new(int32(p.Posing.Limits[0].Max + 1))}, {Wildcards: new(int32(seed % 8))},
 		} {
 			req.Seed = seed
 			if plan, err := p.Plan(req); err == nil {

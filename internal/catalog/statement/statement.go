@@ -61,13 +61,13 @@ type Posed struct {
 
 // Pose solves a puzzle's samples, and draws their working.
 func (l Language) Pose(ctx context.Context, p *puzzle.Puzzle, solve Solve) (Posed, error) {
-	text, err := p.Statement.Files.ReadFile("statement/" + l.Code + ".md")
+	text, err := p.Posing.Statement.Files.ReadFile("statement/" + l.Code + ".md")
 	if err != nil {
 		return Posed{}, err
 	}
 	title, body, _ := strings.Cut(string(text), "\n\n")
 	posed := Posed{Language: l, Title: strings.TrimPrefix(title, "# "), Body: body}
-	for _, text := range p.Statement.Samples {
+	for _, text := range p.Posing.Statement.Samples {
 		sample, err := l.solved(ctx, p, text, solve)
 		if err != nil {
 			return Posed{}, err
@@ -86,13 +86,13 @@ func (l Language) solved(ctx context.Context, p *puzzle.Puzzle, text string, sol
 	if err != nil {
 		return nil, err
 	}
-	draw, translated := p.Statement.Workings[l.Code]
+	draw, translated := p.Posing.Statement.Workings[l.Code]
 	if !translated {
-		draw = p.Working
+		draw = p.Diagnosis.Working
 	}
 	workings := make([]string, len(results))
 	for i, result := range results {
-		if workings[i], err = draw(ctx, nil, doc.Cases[i], result); err != nil {
+		if workings[i], err = draw(doc.Cases[i], result); err != nil {
 			return nil, err
 		}
 		if len(results) > 1 {

@@ -18,7 +18,7 @@ const buildTime = 2 * time.Minute
 // Build makes the program from a source file, within a folder that the caller removes. Its
 // Args so far are passed on to it. It reports whether the puzzle's function is called.
 func (p *Program) Build(ctx context.Context, of *puzzle.Puzzle, file *source.File, dir string) (called bool, err error) {
-	asFunction := file.Defines(of.Function) && !p.ReadsFile() && !p.WritesFile() && !p.TakesWords()
+	asFunction := file.Defines(of.Posing.Function) && !p.ReadsFile() && !p.WritesFile() && !p.TakesWords()
 	if !asFunction || file.Reads() {
 		whole, err := p.built(ctx, file, dir, "")
 		if !asFunction || err == nil && whole.answersAlone(ctx, of) {
@@ -26,15 +26,15 @@ func (p *Program) Build(ctx context.Context, of *puzzle.Puzzle, file *source.Fil
 			return false, err
 		}
 	}
-	*p, err = p.built(ctx, file, dir, of.Function)
+	*p, err = p.built(ctx, file, dir, of.Posing.Function)
 	return true, err
 }
 
 // answersAlone tells a program that reads a case and prints just its answer from one that
 // only has an unused reader, or prints more, and whose function is better called.
 func (p Program) answersAlone(ctx context.Context, of *puzzle.Puzzle) bool {
-	run, err := p.Run(ctx, of.Example)
-	twice, _ := p.Run(ctx, of.Edges[0]+"\n") // a sample call prints the same for both
+	run, err := p.Run(ctx, of.Posing.Example)
+	twice, _ := p.Run(ctx, of.Generator.Edges[0]+"\n") // a sample call prints the same for both
 	_, formed := of.Given(run.Output, 1)
 	return err == nil && formed && twice.Output != run.Output
 }

@@ -80,7 +80,7 @@ func (h *Hunt) neverAnswers(ctx context.Context, deadline time.Time) (bool, erro
 	if slices.ContainsFunc(h.tried, answers) {
 		return false, nil
 	}
-	h.inputs.next = max(h.inputs.next, len(h.Puzzle.Edges)/2) // past the very smallest, which may fail alike
+	h.inputs.next = max(h.inputs.next, len(h.Puzzle.Generator.Edges)/2) // past the very smallest, which may fail alike
 	never := true
 	err := h.tryEach(ctx, deadline, first(probes, h.generated(ctx)), func(trial *Trial) bool {
 		never = !answers(trial)

@@ -74,10 +74,10 @@ type inquiry struct {
 
 // explain learns when the program fails, and tries to refute it, until the deadline.
 func (h *Hunt) explain(ctx context.Context, deadline time.Time) (*Condition, error) {
-	if h.Puzzle.Describe == nil {
+	if h.Puzzle.Diagnosis.Describe == nil {
 		return nil, nil
 	}
-	all, simple := puzzle.Subset{Into: func(c *pb.Case) *pb.Case { return c }, Describe: h.Puzzle.Describe}, h.Puzzle.Simple
+	all, simple := puzzle.Subset{Into: func(c *pb.Case) *pb.Case { return c }, Describe: h.Puzzle.Diagnosis.Describe}, h.Puzzle.Diagnosis.Simple
 	if simple == nil || simple.Describe(h.failure.Cases[0]) == nil {
 		return h.inquire(ctx, deadline, all, mostRounds)
 	}
@@ -289,8 +289,8 @@ func (q *inquiry) step(cases, fresh []*pb.Case) []*pb.Case {
 		}
 		return cases[:count]
 	}
-	if q.Puzzle.Near != nil {
-		if near := q.Puzzle.Near(cases[at]); len(near) > 0 {
+	if q.Puzzle.Diagnosis.Near != nil {
+		if near := q.Puzzle.Diagnosis.Near(cases[at]); len(near) > 0 {
 			// The steps that change a size come last, and are few, so they get extra chances.
 			cases[at] = contest.Pick(q.random, contest.Pick(q.random, near, near, near, near[max(0, len(near)-4):])...)
 		}

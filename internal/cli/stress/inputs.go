@@ -53,7 +53,7 @@ func (h *Hunt) generated(ctx context.Context) iter.Seq[[]*pb.Case] {
 }
 
 func (h *Hunt) generate(ctx context.Context, index int) ([]*pb.Case, error) {
-	req, edges := proto.CloneOf(h.Inputs), len(h.Puzzle.Edges)
+	req, edges := proto.CloneOf(h.Inputs), len(h.Puzzle.Generator.Edges)
 	switch {
 	case h.shaped():
 		req.Seed += uint64(index)
@@ -71,7 +71,7 @@ func (h *Hunt) generate(ctx context.Context, index int) ([]*pb.Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts, _ := h.Puzzle.Options(h.Judging) // each flag has checked its own value
+	opts, _ := h.Puzzle.Settings.Options(h.Judging) // each flag has checked its own value
 	doc, err := h.Puzzle.Read(reply.GetText(), opts)
 	return doc.Cases, err
 }
@@ -92,7 +92,7 @@ func (h *Hunt) hasExtremes(ctx context.Context) bool {
 }
 
 func (h *Hunt) disputed(cases []*pb.Case) bool {
-	return h.Puzzle.Disputed != nil && slices.ContainsFunc(cases, h.Puzzle.Disputed)
+	return h.Puzzle.Diagnosis.Disputed != nil && slices.ContainsFunc(cases, h.Puzzle.Diagnosis.Disputed)
 }
 
 // first yields the first items of a sequence, and asks it for no more. The count is 1 or more.

@@ -30,7 +30,7 @@ func huntScript(t *testing.T, arms string, timeout, grace time.Duration, changes
 	defer service.Close()
 	script := "read game; case $game in " + arms + ";; 1S2S3S) echo 6;; 2S3D4T) echo 75;; *) echo 0;; esac"
 	plain := darts.Puzzle
-	plain.Describe, plain.Near = nil, nil
+	plain.Diagnosis.Describe, plain.Diagnosis.Near = nil, nil
 	hunt := stress.Hunt{
 		Service: service, Puzzle: &plain, Jobs: 1, Runs: 3, Duration: time.Minute, Grace: grace, ShrinkTime: new(time.Duration(0)),
 		Inputs: &pb.GenerateInputRequest{Puzzle: "darts"}, Judging: &pb.CheckOutputRequest{Puzzle: "darts"},

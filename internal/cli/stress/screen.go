@@ -20,7 +20,7 @@ const (
 // a process is most of a run, so where one process can call a function on many cases, it gets
 // through more of them than the whole hunt would. Such a run blames nothing by itself.
 func (h *Hunt) screened(ctx context.Context, inputs iter.Seq[[]*pb.Case]) iter.Seq[[]*pb.Case] {
-	if !h.Program.Batches || h.shaped() || len(h.tried) > 0 || h.Runs <= len(h.Puzzle.Edges) {
+	if !h.Program.Batches || h.shaped() || len(h.tried) > 0 || h.Runs <= len(h.Puzzle.Generator.Edges) {
 		return inputs
 	}
 	return func(yield func([]*pb.Case) bool) {
@@ -46,7 +46,7 @@ func (h *Hunt) screen(ctx context.Context) []*pb.Case {
 		ahead.Program.Timeout = screenTime
 	}
 	var cases []*pb.Case
-	for more := range first(len(h.Puzzle.Edges)+screenCases, ahead.generated(ctx)) {
+	for more := range first(len(h.Puzzle.Generator.Edges)+screenCases, ahead.generated(ctx)) {
 		cases = append(cases, more...)
 	}
 	trial, err := ahead.try(ctx, cases, h.Puzzle.Input(cases...))

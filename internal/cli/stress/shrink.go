@@ -8,6 +8,7 @@ import (
 	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
+	"github.com/puzzled/puzzled/internal/contest"
 )
 
 // Waiting out every time-out would leave time for few runs. After one, runs are stopped at
@@ -74,7 +75,7 @@ func (h *Hunt) smaller(failure *Trial, from int) iter.Seq2[int, []*pb.Case] {
 		}
 		for _, wrapped := range []bool{false, true} {
 			place := -1
-			for cases := range h.Puzzle.Smaller(failure.Cases) {
+			for cases := range contest.Smaller(failure.Cases, h.Puzzle.Diagnosis.Shrink) {
 				if place++; wrapped && place == from {
 					return
 				}
@@ -115,8 +116,8 @@ func (h *Hunt) nearest(ctx context.Context, deadline time.Time) (found *Trial, e
 	for i := 0; i < len(cases) && len(cases) > 1; i++ {
 		near = append(near, slices.Delete(slices.Clone(cases), i, i+1))
 	}
-	for i := 0; i < len(cases) && h.Puzzle.Near != nil; i++ {
-		for _, c := range h.Puzzle.Near(cases[i]) {
+	for i := 0; i < len(cases) && h.Puzzle.Diagnosis.Near != nil; i++ {
+		for _, c := range h.Puzzle.Diagnosis.Near(cases[i]) {
 			near = append(near, slices.Replace(slices.Clone(cases), i, i+1, c))
 		}
 	}

@@ -64,8 +64,8 @@ func Refuses(t *testing.T, p *puzzle.Puzzle, files []File) {
 // FuzzRead checks that a file is either refused with a place and a short, safe
 // message, or read as cases that survive being written and read again.
 func FuzzRead(f *testing.F, p *puzzle.Puzzle, seeds ...[]File) {
-	f.Add(p.Example)
-	f.Add(UTF16("예제 입력 1\r\n"+p.Example, binary.LittleEndian))
+	f.Add(p.Posing.Example)
+	f.Add(UTF16("예제 입력 1\r\n"+p.Posing.Example, binary.LittleEndian))
 	for _, file := range slices.Concat(seeds...) {
 		if len(file[0]) < 1000 {
 			f.Add(file[0])
@@ -140,7 +140,7 @@ func ShrinksTo(t *testing.T, p *puzzle.Puzzle, options, want string) {
 	text, cases := Generate(t, p, options, 1)
 	for visited := map[string]bool{}; !visited[text]; {
 		visited[text] = true
-		for smaller := range p.Smaller(cases) {
+		for smaller := range contest.Smaller(cases, p.Diagnosis.Shrink) {
 			cases, text = smaller, p.Input(smaller...)
 			if got, _, err := Clean(p, text); err != nil || got != text || visited[text] {
 				t.Fatalf("%s: the step to %q: %v", options, text, err)
@@ -158,8 +158,8 @@ func Reaches(t *testing.T, p *puzzle.Puzzle, seeds uint64, least map[string]int)
 	most := map[string]int{}
 	_, cases := Generate(t, p, `{"style":"extreme"}`, seeds)
 	for _, c := range cases {
-		features := p.Describe(c)
-		if features == nil || p.Disputed != nil && p.Disputed(c) {
+		features := p.Diagnosis.Describe(c)
+		if features == nil || p.Diagnosis.Disputed != nil && p.Diagnosis.Disputed(c) {
 			t.Fatalf("the contest has no such case as %v", c)
 		}
 		for _, f := range features {

@@ -54,17 +54,17 @@ func Rebuilds(t *testing.T, p *puzzle.Puzzle, recipe func(*Set)) {
 		blocks = append(blocks, test.Name+": "+test.Purpose+"\n"+test.Input)
 	}
 	switch text := strings.Join(blocks, "\n"); {
-	case p.SecretTests == "":
+	case p.Posing.SecretTests == "":
 		if err := os.WriteFile("tests.txt", []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-	case p.SecretTests != text:
+	case p.Posing.SecretTests != text:
 		t.Error("the recipe no longer gives tests.txt")
 	}
 }
 
 func (s *Set) holds(input string) bool {
-	return slices.Contains(s.puzzle.Statement.Samples, input) || slices.ContainsFunc(s.tests, func(t puzzle.Test) bool { return t.Input == input })
+	return slices.Contains(s.puzzle.Posing.Statement.Samples, input) || slices.ContainsFunc(s.tests, func(t puzzle.Test) bool { return t.Input == input })
 }
 
 // Add adds a test, unless the set holds its input.
@@ -135,7 +135,7 @@ func (s *Set) Cover(cases []*pb.Case, study func(*pb.Case) (answer int, aims Aim
 
 // mistakesCaught has an aim for each known mistake that cannot give the right answer.
 func (s *Set) mistakesCaught(c *pb.Case, answer int) (aims Aims) {
-	for i, m := range s.puzzle.Mistakes {
+	for i, m := range s.puzzle.Diagnosis.Mistakes {
 		values := m.Usual
 		if m.Values == nil {
 			values = []int{0}

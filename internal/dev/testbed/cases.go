@@ -25,7 +25,7 @@ func Generate(t testing.TB, req *pb.GenerateInputRequest) *pb.Case {
 	if err != nil {
 		t.Fatal(err)
 	}
-	opts, err := p.Options(&pb.ParseTextRequest{NoCap: true})
+	opts, err := p.Settings.Options(&pb.ParseTextRequest{NoCap: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,6 @@
 package darts
 
 import (
-	"time"
-
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/puzzle/darts/solver"
@@ -17,7 +15,7 @@ var edges = []string{
 var styles = []contest.Style{
 	{Name: "contest", Cases: 1, Draw: func(r *contest.Random, _ contest.Shape) *pb.Case { return drawDarts(r, r.Intn(3)) }},
 	{Name: "random", Cases: 1, Draw: func(r *contest.Random, _ contest.Shape) *pb.Case { return drawDarts(r, 0) }},
-	{Name: contest.ExtremeStyle, Cases: 1, Work: 40 * time.Microsecond, Draw: drawExtreme},
+	{Name: contest.ExtremeStyle, Cases: 1, MostCases: 12_500, Draw: drawExtreme},
 }
 
 // drawDarts draws a game. Out of three, lean is the chance that a throw is

@@ -1,15 +1,13 @@
 package darts
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
-	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 )
 
-func working(_ context.Context, _ *client.Client, _ *pb.Case, result *pb.CaseResult) (string, error) {
+func working(_ *pb.Case, result *pb.CaseResult) (string, error) {
 	reply := result.GetDarts()
 	var out strings.Builder
 	for _, throw := range reply.GetThrows() {

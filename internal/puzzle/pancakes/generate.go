@@ -2,7 +2,6 @@ package pancakes
 
 import (
 	"strings"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/contest"
@@ -17,7 +16,7 @@ var edges = []string{
 var styles = []contest.Style{
 	{Name: "contest", Takes: contest.TakesSize | contest.TakesDensity, Draw: drawEdgyPancakes},
 	{Name: "random", Takes: contest.TakesSize | contest.TakesDensity, Draw: drawPancakes},
-	{Name: contest.ExtremeStyle, Cases: contest.ContestCases, Work: 20 * time.Microsecond, Draw: drawExtreme},
+	{Name: contest.ExtremeStyle, Cases: contest.ContestCases, MostCases: 25_000, Draw: drawExtreme},
 }
 
 func drawPancakes(r *contest.Random, s contest.Shape) *pb.Case {

@@ -3,7 +3,6 @@ package pancakes
 import (
 	"bytes"
 	"slices"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/puzzle"
@@ -32,12 +31,6 @@ var mistakes = []puzzle.Mistake{
 		return onStack(func(stack []byte) int { total += breaks(stack); return total })()
 	}},
 	{Cause: "searches through the flips, which suits only the 10 pancakes of the Small set", Run: puzzle.Stateless(searches)},
-}
-
-// mistakesWork counts a pass for most of them, and one for each flip of flipsOneTop.
-func mistakesWork(c *pb.Case) time.Duration {
-	height := len(c.GetPancakes().GetStack())
-	return time.Duration(1000+20*height+3*min(height, solver.ContestMaxStack)*solver.ContestMaxStack) * time.Nanosecond
 }
 
 func contestStack(c *pb.Case) ([]byte, bool) {

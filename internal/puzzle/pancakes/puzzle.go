@@ -15,24 +15,24 @@ const name = "pancakes"
 
 // Puzzle is the catalog's entry.
 var Puzzle = puzzle.Puzzle{
-	Name: name, Title: "Revenge of the Pancakes", Origin: "Code Jam 2016 qualification B",
-	Method:        pb.PancakesService_FlipPancakes_FullMethodName,
-	ContestLimits: fmt.Sprintf("%d pancakes", solver.ContestMaxStack), ServiceLimits: fmt.Sprintf("%d pancakes", solver.MaxStack),
-	Example:   "2\n--+-\n+-+--+\n",
-	Statement: statement, SecretTests: secretTests, Programs: programs,
-
+	Name: name,
 	Format: contest.Format{
-		MaxSize: solver.MaxStack, ContestSize: solver.ContestMaxStack, Dimensions: 1, MaxCases: contest.MaxCases,
-		Numbered:  true,
-		Limits:    limits,
+		MaxCases: contest.MaxCases, Numbered: true,
 		ReadCases: read, WriteCase: write, Answer: answer,
-		Edges: edges, Styles: styles, Shrink: shrink, Near: near,
 	},
-
-	Register: register,
-	Owns:     func(c *pb.Case) bool { _, ok := c.GetPuzzle().(*pb.Case_Pancakes); return ok },
-	Task:     caseTask,
-	Working:  workingIn(nil),
-	Mistakes: mistakes, MistakesWork: mistakesWork,
-	Describe: describe,
+	Generator: contest.Generator{MaxSize: solver.MaxStack, ContestSize: solver.ContestMaxStack, Edges: edges, Styles: styles},
+	Service: puzzle.Service{
+		Method:   pb.PancakesService_FlipPancakes_FullMethodName,
+		Owns:     func(c *pb.Case) bool { _, ok := c.GetPuzzle().(*pb.Case_Pancakes); return ok },
+		Register: register, Task: caseTask,
+	},
+	Posing: puzzle.Posing{
+		Title: "Revenge of the Pancakes", Origin: "Code Jam 2016 qualification B",
+		ContestLimits: fmt.Sprintf("%d pancakes", solver.ContestMaxStack), ServiceLimits: fmt.Sprintf("%d pancakes", solver.MaxStack),
+		Example: "2\n--+-\n+-+--+\n",
+		Limits:  limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+	},
+	Diagnosis: puzzle.Diagnosis{
+		Working: workingIn(nil), Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near,
+	},
 }

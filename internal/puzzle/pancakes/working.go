@@ -1,13 +1,11 @@
 package pancakes
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/puzzle"
 )
@@ -21,7 +19,7 @@ const (
 )
 
 func workingIn(words puzzle.Phrases) puzzle.Working {
-	return func(_ context.Context, _ *client.Client, c *pb.Case, result *pb.CaseResult) (string, error) {
+	return func(c *pb.Case, result *pb.CaseResult) (string, error) {
 		stack, reply := c.GetPancakes().GetStack(), result.GetPancakes()
 		var out strings.Builder
 		label := words.Say(flipTheTop)

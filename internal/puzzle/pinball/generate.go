@@ -1,8 +1,6 @@
 package pinball
 
 import (
-	"time"
-
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/puzzle/pinball/solver"
@@ -29,7 +27,7 @@ var styles = []contest.Style{
 	latticeStyle("checker-loose", 13, looseLaunch, onChecker),
 	latticeStyle("dots-loose", 11, looseLaunch, onDots),
 	latticeStyle("rows-loose", 21, looseLaunch, onRows),
-	{Name: contest.ExtremeStyle, Cases: 1, Work: 20 * time.Millisecond, Draw: drawExtreme},
+	{Name: contest.ExtremeStyle, Cases: 1, Draw: drawExtreme},
 }
 
 func drawBoard(r *contest.Random, s contest.Shape, edgy bool) *pb.Case {

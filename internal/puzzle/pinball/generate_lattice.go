@@ -31,5 +31,5 @@ func latticeStyle(name string, size, loadedPercent int, wild func(row, col int) 
 		r.Fill(launch, contest.Percent(loadedPercent), '1', '0')
 		return newCase(contest.SplitRows(cells, n), string(launch))
 	}
-	return contest.Style{Name: name, Takes: contest.TakesSize | contest.TakesDensity, Cases: 1, Large: true, Draw: draw}
+	return contest.Style{Name: name, Takes: contest.TakesSize | contest.TakesDensity, Cases: 1, Draw: draw}
 }

@@ -2,7 +2,6 @@ package pinball
 
 import (
 	"sort"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/puzzle"
@@ -26,19 +25,6 @@ var mistakes = []puzzle.Mistake{
 	{Cause: startsInside, Run: houseRules{missesFirstBall: true}.best(anySetting)},
 	{Cause: "stops the game after %s ticks", Values: puzzle.Between(1, longestGame-1), Run: stopsEarly(false)},
 	{Cause: "stops the game after %s ticks, and counts the balls that are left as escaped", Values: puzzle.Between(1, longestGame-1), Run: stopsEarly(true)},
-}
-
-// mistakesWork counts a game for each setting under each mistake.
-func mistakesWork(c *pb.Case) time.Duration {
-	b, ok := plainBoardOf(c)
-	if !ok {
-		return 0
-	}
-	work := time.Duration(9*(1500+150*len(b.cells))) * time.Nanosecond
-	for range b.wildcards() {
-		work *= time.Duration(len(anySetting))
-	}
-	return work
 }
 
 func (h houseRules) best(choices string) func() puzzle.Program {

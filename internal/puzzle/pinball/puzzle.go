@@ -15,28 +15,28 @@ const name = "pinball"
 
 // Puzzle is the catalog's entry.
 var Puzzle = puzzle.Puzzle{
-	Name: name, Title: "Complex Pinball Game", Origin: "Codetree",
-	Method:        pb.PinballService_SolvePinball_FullMethodName,
-	ContestLimits: fmt.Sprintf("%d x %[1]d, %d wildcards", solver.ContestMaxSize, solver.ContestMaxWildcards),
-	ServiceLimits: fmt.Sprintf("%d x %[1]d, any wildcards", solver.MaxSize),
-	Example:       example,
-	Statement:     statement, SecretTests: secretTests, Programs: programs,
-
+	Name: name,
 	Format: contest.Format{
-		MaxSize: solver.MaxSize, ContestSize: solver.ContestMaxSize, Dimensions: 2, MaxCases: 1,
-		Limits:    limits,
+		MaxCases: 1, Grid: true,
 		ReadCases: read, WriteCase: write, Answer: answer, Possible: possible,
-		Edges: edges, Styles: styles, Shrink: shrink, Near: near,
 	},
-
-	Register: register,
-	Owns:     func(c *pb.Case) bool { _, ok := c.GetPuzzle().(*pb.Case_Pinball); return ok },
-	Task:     caseTask,
-	Working:  workingIn(nil), Abridge: abridge,
-	Mistakes: mistakes, MistakesWork: mistakesWork,
-	Describe: describe, Simple: &fixedBoards,
-	Follow: follow,
-	Watch:  pb.PinballService_WatchPinball_FullMethodName,
+	Generator: contest.Generator{MaxSize: solver.MaxSize, ContestSize: solver.ContestMaxSize, Edges: edges, Styles: styles},
+	Service: puzzle.Service{
+		Method:   pb.PinballService_SolvePinball_FullMethodName,
+		Owns:     func(c *pb.Case) bool { _, ok := c.GetPuzzle().(*pb.Case_Pinball); return ok },
+		Register: register, Task: caseTask, Searches: true,
+		Watch: pb.PinballService_WatchPinball_FullMethodName,
+	},
+	Posing: puzzle.Posing{
+		Title: "Complex Pinball Game", Origin: "Codetree",
+		ContestLimits: fmt.Sprintf("%d x %[1]d, %d wildcards", solver.ContestMaxSize, solver.ContestMaxWildcards),
+		ServiceLimits: fmt.Sprintf("%d x %[1]d, any wildcards", solver.MaxSize),
+		Example:       example,
+		Limits:        limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+	},
+	Diagnosis: puzzle.Diagnosis{
+		Working: workingIn(nil), Abridge: abridge, Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near, Simple: &fixedBoards,
+	},
 }
 
 const example = `8

@@ -1,13 +1,11 @@
 package pinball
 
 import (
-	"context"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
-	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/puzzle"
 	"github.com/puzzled/puzzled/internal/puzzle/pinball/draw"
@@ -17,15 +15,11 @@ import (
 // shownFates is how many balls an abridged working follows.
 const shownFates = 4
 
-// workingIn has the service play the solved board, since a result holds no paths.
+// workingIn plays the solved board, since a result holds no paths.
 func workingIn(words puzzle.Phrases) puzzle.Working {
-	return func(ctx context.Context, service *client.Client, c *pb.Case, result *pb.CaseResult) (string, error) {
+	return func(c *pb.Case, result *pb.CaseResult) (string, error) {
 		played := result.GetPinball().GetBoard()
-		game := playHere(played)
-		if service != nil {
-			game = service.SimulatePinball(ctx, &pb.SimulatePinballRequest{Board: played})
-		}
-		return draw.Paths(c.GetPinball().GetBoard(), played, game, words.Say)
+		return draw.Paths(c.GetPinball().GetBoard(), played, playHere(played), words.Say)
 	}
 }
 

@@ -3,7 +3,6 @@ package sheep
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/contest"
@@ -15,7 +14,7 @@ var edges = []string{"1 1", "1 0", "1 2", "1 125", "2 11 11", "3 0 1692 0", "1 1
 var styles = []contest.Style{
 	{Name: "contest", Takes: contest.TakesSize, Draw: drawEdgySheep},
 	{Name: "random", Takes: contest.TakesSize, Draw: drawSheep},
-	{Name: contest.ExtremeStyle, Cases: contest.ContestCases, Work: 10 * time.Microsecond, Draw: drawExtreme},
+	{Name: contest.ExtremeStyle, Cases: contest.ContestCases, MostCases: 50_000, Draw: drawExtreme},
 }
 
 func drawSheep(r *contest.Random, s contest.Shape) *pb.Case {

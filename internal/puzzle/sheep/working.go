@@ -1,12 +1,10 @@
 package sheep
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/puzzle"
 )
@@ -17,7 +15,7 @@ const (
 )
 
 func workingIn(words puzzle.Phrases) puzzle.Working {
-	return func(_ context.Context, _ *client.Client, _ *pb.Case, result *pb.CaseResult) (string, error) {
+	return func(_ *pb.Case, result *pb.CaseResult) (string, error) {
 		reply := result.GetSheep()
 		if reply.GetInsomnia() {
 			return words.Say(onlyZeros), nil

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/contest"
@@ -42,7 +41,7 @@ var styles = []contest.Style{
 	mapStyle("diamonds", 17, 17, 0, paintDiamonds),
 	mapStyle("diagonals", 25, 25, 0, withFlaws(1, paintDiagonals)),
 	mapStyle("flawed", 15, 15, 0, withFlaws(2, paintLattice(1, 2))),
-	{Name: contest.ExtremeStyle, Cases: 1, Work: time.Millisecond, Draw: drawExtreme},
+	{Name: contest.ExtremeStyle, Cases: 1, Draw: drawExtreme},
 }
 
 // canvas is a grid being drawn.
@@ -93,7 +92,7 @@ func mapStyle(name string, height, width, wallPercent int, paint func(canvas, *c
 	if wallPercent > 0 {
 		takes |= contest.TakesDensity
 	}
-	return contest.Style{Name: name, Takes: takes, Cases: 1, Large: true, Draw: func(r *contest.Random, s contest.Shape) *pb.Case {
+	return contest.Style{Name: name, Takes: takes, Cases: 1, Draw: func(r *contest.Random, s contest.Shape) *pb.Case {
 		cols := width
 		if height == width {
 			cols = s.Size.Or(width)

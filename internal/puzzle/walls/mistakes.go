@@ -3,7 +3,6 @@ package walls
 import (
 	"math/bits"
 	"slices"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/puzzle"
@@ -42,13 +41,6 @@ var mistakes = []puzzle.Mistake{
 			return slices.ContainsFunc(totals, func(breaks int) bool { return capped(c, breaks) == answer })
 		}
 	})},
-}
-
-func mistakesWork(c *pb.Case) time.Duration {
-	if _, ok := smallGridOf(c); !ok {
-		return 0
-	}
-	return time.Millisecond
 }
 
 func onGrid(answers func(*pb.Case, smallGrid) func(value, answer int) bool) func() puzzle.Program {

@@ -15,28 +15,26 @@ const name = "walls"
 
 // Puzzle is the catalog's entry.
 var Puzzle = puzzle.Puzzle{
-	Name: name, Title: "Want to Be One", Origin: "Codetree",
-	Method:        pb.WallsService_ConnectRegions_FullMethodName,
-	ContestLimits: fmt.Sprintf("%d x %[1]d, %d breaks", solver.ContestMaxSide, solver.ContestMaxBreaks),
-	ServiceLimits: fmt.Sprintf("%d x %[1]d, any rectangle, no cap", solver.MaxSquare),
-	Example:       "5\n..##.\n.####\n##.#.\n####.\n.##..\n",
-	Statement:     statement, SecretTests: secretTests, Programs: programs,
-
+	Name: name,
 	Format: contest.Format{
-		MaxSize: solver.MaxSquare, ContestSize: solver.ContestMaxSide, Dimensions: 2, MaxCases: 1,
-		Limits:    limits,
+		MaxCases: 1, Grid: true,
 		ReadCases: read, WriteCase: write, Answer: answer, Possible: possible,
-		Edges: edges, Styles: styles, Shrink: shrink, Near: near, Disputed: hasNoOpenCell,
 	},
-
-	Register: register,
-	Owns:     func(c *pb.Case) bool { _, ok := c.GetPuzzle().(*pb.Case_Walls); return ok },
-	Task:     caseTask,
-	Working:  workingIn(nil),
-	Mistakes: mistakes, MistakesWork: mistakesWork,
-	Describe: describe,
-	Follow:   follow,
-
-	Flags:     []puzzle.Flag{capFlag},
-	Configure: configure,
+	Settings:  puzzle.Settings{Flags: []puzzle.Flag{capFlag}, Configure: configure},
+	Generator: contest.Generator{MaxSize: solver.MaxSquare, ContestSize: solver.ContestMaxSide, Edges: edges, Styles: styles},
+	Service: puzzle.Service{
+		Method:   pb.WallsService_ConnectRegions_FullMethodName,
+		Owns:     func(c *pb.Case) bool { _, ok := c.GetPuzzle().(*pb.Case_Walls); return ok },
+		Register: register, Task: caseTask, Searches: true,
+	},
+	Posing: puzzle.Posing{
+		Title: "Want to Be One", Origin: "Codetree",
+		ContestLimits: fmt.Sprintf("%d x %[1]d, %d breaks", solver.ContestMaxSide, solver.ContestMaxBreaks),
+		ServiceLimits: fmt.Sprintf("%d x %[1]d, any rectangle, no cap", solver.MaxSquare),
+		Example:       "5\n..##.\n.####\n##.#.\n####.\n.##..\n",
+		Limits:        limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+	},
+	Diagnosis: puzzle.Diagnosis{
+		Working: workingIn(nil), Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near, Disputed: hasNoOpenCell,
+	},
 }

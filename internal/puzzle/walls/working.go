@@ -1,11 +1,9 @@
 package walls
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
-	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle"
@@ -20,7 +18,7 @@ const (
 )
 
 func workingIn(words puzzle.Phrases) puzzle.Working {
-	return func(_ context.Context, _ *client.Client, c *pb.Case, result *pb.CaseResult) (string, error) {
+	return func(c *pb.Case, result *pb.CaseResult) (string, error) {
 		req, reply := c.GetWalls(), result.GetWalls()
 		rows := make([][]byte, len(req.GetRows()))
 		for i, row := range req.GetRows() {
