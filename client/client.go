@@ -17,7 +17,6 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/resolver"
 )
 
 const roundRobin = `{"loadBalancingConfig": [{"round_robin": {}}]}`
@@ -87,6 +86,9 @@ func WithDialOptions(options ...grpc.DialOption) Option {
 
 // New returns a client for a target such as "127.0.0.1:50051" or
 // "dns:///puzzled.default.svc:50051". It connects on the first call.
+//
+// gRPC looks a name up again when a connection is lost, but at most every 30 seconds. A
+// program can shorten that with SetMinResolutionInterval in google.golang.org/grpc/resolver/dns.
 func New(target string, options ...Option) (*Client, error) {
 	retries := &retrier{}
 	s := settings{dial: []grpc.DialOption{
@@ -101,10 +103,9 @@ func New(target string, options ...Option) (*Client, error) {
 	for _, option := range options {
 		option(&s)
 	}
-	// The first resolver for a scheme wins, so one of the caller's own comes before this.
-	conn, err := grpc.NewClient(target, append(s.dial, grpc.WithResolvers(promptDNS{resolver.Get("dns")}))...)
+	conn, err := grpc.NewClient(target, s.dial...)
 	if err != nil {
-		return nil, toError(context.Background(), err)
+		return nil, toError(err)
 	}
 	retries.attempts = cmp.Or(s.attempts, defaultAttempts)
 	retries.waitsForNames = s.attempts == 0 && canMove(conn.CanonicalTarget())

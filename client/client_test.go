@@ -3,7 +3,10 @@ package client_test
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,6 +17,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/resolver"
+	"google.golang.org/grpc/resolver/dns"
 	"google.golang.org/grpc/resolver/manual"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -27,7 +31,10 @@ import (
 	"github.com/puzzled/puzzled/server/servertest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	dns.SetMinResolutionInterval(100 * time.Millisecond)
+	goleak.VerifyTestMain(m)
+}
 
 var aGame = &pb.ScoreDartsRequest{Game: "1S2D*3T"}
 
@@ -200,8 +207,7 @@ func TestOnlyUnavailableIsRetried(t *testing.T) {
 		code     codes.Code
 	}{
 		{status.Error(codes.Unavailable, "down"), 3, codes.Unavailable},
-		{status.Error(codes.Canceled, "stream terminated by RST_STREAM with error code: CANCEL"), 3, codes.Unavailable},
-		{status.Error(codes.Internal, "a bug"), 1, codes.Internal},
+		{status.Error(codes.Internal, "a bug, not an RST_STREAM"), 1, codes.Internal},
 		{status.Error(codes.ResourceExhausted, "busy"), 1, codes.ResourceExhausted},
 	} {
 		attempts := 0
@@ -212,6 +218,46 @@ func TestOnlyUnavailableIsRetried(t *testing.T) {
 			})))
 		if _, err := c.ScoreDarts(testbed.Context(t), aGame); attempts != test.attempts || status.Code(err) != test.code {
 			t.Errorf("%v: got %v after %d attempts", test.failure, err, attempts)
+		}
+	}
+}
+
+func TestAResetIsToldFromAFailureByItsMissingTrailer(t *testing.T) {
+	for name, test := range map[string]struct {
+		answer func(http.ResponseWriter)
+		calls  int32
+		code   codes.Code
+	}{
+		"a reset":    {func(http.ResponseWriter) { panic(http.ErrAbortHandler) }, 3, codes.Unavailable},
+		"no trailer": {func(w http.ResponseWriter) { _, _ = w.Write(testbed.Prefix(9, false)) }, 3, codes.Unavailable},
+		"a failure": {func(w http.ResponseWriter) {
+			w.Header().Set("Grpc-Status", "13")
+			w.Header().Set("Grpc-Message", "unexpected EOF after RST_STREAM")
+		}, 1, codes.Internal},
+	} {
+		var calls atomic.Int32
+		proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			calls.Add(1)
+			_, _ = io.Copy(io.Discard, r.Body)
+			w.Header().Set("Content-Type", "application/grpc")
+			test.answer(w)
+		}))
+		proxy.Config.Protocols = new(http.Protocols)
+		proxy.Config.Protocols.SetUnencryptedHTTP2(true)
+		proxy.Start()
+		t.Cleanup(proxy.Close)
+		c, err := client.New(proxy.Listener.Addr().String(), client.WithAttempts(3))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { c.Close() })
+		_, err = c.ScoreDarts(testbed.Context(t), aGame)
+		var streamErr error
+		for _, streamErr = range c.Frames(testbed.Context(t), &pb.SimulatePinballRequest{}) {
+			continue
+		}
+		if status.Code(err) != test.code || status.Code(streamErr) != test.code || calls.Load() != 2*test.calls {
+			t.Errorf("%s: got %v and %v, in %d calls", name, err, streamErr, calls.Load())
 		}
 	}
 }

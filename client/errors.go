@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"strings"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -58,8 +57,8 @@ func CaseError(result *pb.CaseResult) error {
 	return &Error{Code: codes.Code(failure.GetCode()), Message: failure.GetMessage(), Reason: failure.GetReason(), Field: failure.GetField()}
 }
 
-// toError unpacks a failure of a call made with ctx.
-func toError(ctx context.Context, err error) *Error {
+// toError unpacks the failure of a call.
+func toError(err error) *Error {
 	if unpacked, ok := errors.AsType[*Error](err); ok {
 		return unpacked
 	}
@@ -82,20 +81,5 @@ func toError(ctx context.Context, err error) *Error {
 			e.RetryAfter = detail.GetRetryDelay().AsDuration()
 		}
 	}
-	if ctx.Err() == nil && cutOff(e) {
-		e.Code = codes.Unavailable
-	}
 	return e
-}
-
-// cutOff reports whether a call was cut on its way. When a replica dies behind a
-// proxy, the proxy resets the stream, which grpc-go reports as CANCELED or
-// INTERNAL and marks only by its message.
-func cutOff(e *Error) bool {
-	if e.Reason != pb.ErrorReason_ERROR_REASON_UNSPECIFIED || e.Code != codes.Canceled && e.Code != codes.Internal {
-		return false
-	}
-	return strings.Contains(e.Message, "RST_STREAM") ||
-		strings.Contains(e.Message, "without sending trailers") ||
-		strings.Contains(e.Message, "unexpected EOF")
 }

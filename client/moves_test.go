@@ -165,8 +165,8 @@ func TestTheManifestsUpdateSlowlyEnoughForAClientThatGivesUp(t *testing.T) {
 	})
 }
 
-// Nine attempts take far less than the 30 seconds between the look-ups of gRPC's own resolver.
-func TestANameIsLookedUpAgainAsSoonAsItsReplicaGoes(t *testing.T) {
+// Nine attempts outlast the gap between look-ups that TestMain sets, as a program may.
+func TestANameIsLookedUpAgainWhenItsReplicaGoes(t *testing.T) {
 	oldPort := testbed.Listen(t)
 	_, number, _ := net.SplitHostPort(oldPort.Addr().String())
 	newPort, err := net.Listen("tcp", "127.0.0.2:"+number)

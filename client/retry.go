@@ -3,11 +3,17 @@ package client
 import (
 	"context"
 	"math/rand/v2"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/peer"
 	"google.golang.org/protobuf/proto"
 )
 
@@ -19,6 +25,8 @@ const (
 	// staleNames is how long a name may go on leading to replicas that have gone. DNS
 	// caches and gRPC's own resolver each keep an answer for up to 30 seconds.
 	staleNames = 45 * time.Second
+	// nameWait is the time between tries while that lasts.
+	nameWait = time.Second
 	// busyPatience is how long a broken stream waits for room. It outlasts a search of the
 	// longest time that a server allows by default.
 	busyPatience = 2 * time.Minute
@@ -34,6 +42,19 @@ type retrier struct {
 	answered atomic.Bool
 	// lost is when calls stopped doing so.
 	lost atomic.Pointer[time.Time]
+}
+
+// canMove reports whether a target, in canonical form, may come to mean other addresses.
+func canMove(target string) bool {
+	if strings.HasPrefix(target, "passthrough:") || strings.HasPrefix(target, "unix") {
+		return false
+	}
+	host := target[strings.LastIndexByte(target, '/')+1:]
+	if alone, _, err := net.SplitHostPort(host); err == nil {
+		host = alone
+	}
+	_, err := netip.ParseAddr(host)
+	return err != nil && host != "localhost" && host != ""
 }
 
 // heard notes that a server has answered.
@@ -58,12 +79,17 @@ func (r *retrier) mayHaveMoved() bool {
 // reply had begun, and take a proxy's reset for a cancellation.
 func (r *retrier) unary(ctx context.Context, method string, req, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
 	for attempt := 1; ; attempt++ {
-		err := invoke(ctx, method, req, reply, conn, opts...)
+		var reached peer.Peer
+		var trailer metadata.MD
+		err := invoke(ctx, method, req, reply, conn, append(slices.Clip(opts), grpc.Peer(&reached), grpc.Trailer(&trailer))...)
 		if err == nil {
 			r.heard()
 			return nil
 		}
-		failure := toError(ctx, err)
+		failure := toError(err)
+		if reached.Addr != nil && cutOff(ctx, failure, trailer) {
+			failure.Code = codes.Unavailable
+		}
 		if failure.Code != codes.Unavailable {
 			return failure
 		}
@@ -76,6 +102,13 @@ func (r *retrier) unary(ctx context.Context, method string, req, reply any, conn
 	}
 }
 
+// cutOff reports whether a call that had been sent was cut on its way. When a replica dies
+// behind a proxy, the proxy resets the stream, which grpc-go reports as CANCELED or
+// INTERNAL. A server that means one of those sends it in a trailer, and a reset has none.
+func cutOff(ctx context.Context, failure *Error, trailer metadata.MD) bool {
+	return ctx.Err() == nil && len(trailer) == 0 && (failure.Code == codes.Canceled || failure.Code == codes.Internal)
+}
+
 // backOff waits after a failed attempt. It returns an error if there is to be no other.
 func (r *retrier) backOff(ctx context.Context, attempt int, failure *Error) error {
 	moved := failure.Code == codes.Unavailable && r.mayHaveMoved()
@@ -84,7 +117,7 @@ func (r *retrier) backOff(ctx context.Context, attempt int, failure *Error) erro
 	}
 	wait := firstBackoff << min(attempt-1, maxDoublings)
 	if attempt >= r.attempts {
-		wait = lookUpGap
+		wait = nameWait
 		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < 2*wait {
 			return failure // which tells the caller more than that its deadline has passed
 		}
@@ -97,6 +130,6 @@ func sleep(ctx context.Context, wait time.Duration) error {
 	case <-time.After(wait):
 		return nil
 	case <-ctx.Done():
-		return toError(ctx, ctx.Err())
+		return toError(ctx.Err())
 	}
 }

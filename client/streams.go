@@ -55,22 +55,17 @@ func (c *Client) Frames(ctx context.Context, req *pb.SimulatePinballRequest, opt
 func (c *Client) WatchPinball(ctx context.Context, req *pb.WatchPinballRequest, opts ...grpc.CallOption) iter.Seq2[*pb.WatchPinballResponse, error] {
 	return func(yield func(*pb.WatchPinballResponse, error) bool) {
 		var header *pb.GameHeader
-		var round int64
 		latest := []int64{-1} // the round and tick of the latest message
 		follow(ctx, c, yield, func(ctx context.Context) (grpc.ServerStreamingClient[pb.WatchPinballResponse], error) {
 			return c.pinballStub.WatchPinball(ctx, req, opts...)
 		}, func(m *pb.WatchPinballResponse) (fresh, last bool) {
 			if joined := m.GetHeader(); joined != nil {
-				if length := joined.GetRoundDuration().AsDuration(); length > 0 {
-					round = max(0, int64(joined.GetServerTime().AsTime().Sub(joined.GetStartTime().AsTime())/length))
-				}
 				fresh, header = header == nil, joined
 				return fresh, false
 			}
-			place := []int64{round, int64(m.GetFrame().GetTick())}
-			if m.GetSummary() != nil {
-				place[1] = math.MaxInt64
-				round++
+			place := []int64{m.GetFrame().GetRound(), int64(m.GetFrame().GetTick())}
+			if summary := m.GetSummary(); summary != nil {
+				place = []int64{summary.GetRound(), math.MaxInt64}
 			}
 			if fresh = slices.Compare(place, latest) > 0; fresh {
 				latest = place
@@ -117,9 +112,11 @@ func follow[M any](ctx context.Context, c *Client, yield func(*M, error) bool,
 		if heard && time.Since(opened) > steady {
 			attempt, waiting = 1, time.Time{}
 		}
-		failure := toError(ctx, err)
+		failure := toError(err)
 		if errors.Is(err, io.EOF) {
 			failure = &Error{Code: codes.Unavailable, Message: "the stream ended before its last message"}
+		} else if stream != nil && cutOff(ctx, failure, stream.Trailer()) {
+			failure.Code = codes.Unavailable
 		}
 		resuming := begun || !waiting.IsZero()
 		if waiting.IsZero() {

@@ -3,8 +3,14 @@ package main
 
 import (
 	"os"
+	"time"
+
+	"google.golang.org/grpc/resolver/dns"
 
 	"github.com/puzzled/puzzled/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	dns.SetMinResolutionInterval(time.Second) // so that a game soon finds the replica that has replaced its own
+	os.Exit(cli.Main(os.Args[1:]))
+}
