@@ -57,6 +57,13 @@ linters:
               desc: generic code knows no puzzle
             - pkg: github.com/puzzled/puzzled/internal/catalog
               desc: generic code knows no puzzle
+        # The server links no SDK.
+        service:
+          list-mode: lax
+          files: ["**/server/*.go", "**/internal/catalog/**", "**/internal/puzzle/**", "**/internal/serve/**", "**/internal/task/**", "!$test"]
+          deny:
+            - pkg: github.com/puzzled/puzzled/client
+              desc: the service must not depend on its own SDK
         # Of this module, the SDK imports only the generated code.
         sdk:
           list-mode: lax

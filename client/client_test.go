@@ -234,6 +234,10 @@ func TestAResetIsToldFromAFailureByItsMissingTrailer(t *testing.T) {
 			w.Header().Set("Grpc-Status", "13")
 			w.Header().Set("Grpc-Message", "unexpected EOF after RST_STREAM")
 		}, 1, codes.Internal},
+		"an upload that was cut": {func(w http.ResponseWriter) {
+			w.Header().Set("Grpc-Status", "1")
+			w.Header().Set("Puzzled-Error-Reason", "ERROR_REASON_SERVER_BUSY")
+		}, 1, codes.ResourceExhausted},
 	} {
 		var calls atomic.Int32
 		proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
@@ -82,4 +84,20 @@ func toError(err error) *Error {
 		}
 	}
 	return e
+}
+
+// consider corrects the failure of a call that had been sent, by its trailer. grpc-go reports
+// CANCELED or INTERNAL for two things that are neither.
+func (e *Error) consider(ctx context.Context, trailer metadata.MD) {
+	reason := pb.ErrorReason(pb.ErrorReason_value[strings.Join(trailer.Get("puzzled-error-reason"), "")])
+	switch {
+	case ctx.Err() != nil || e.Code != codes.Canceled && e.Code != codes.Internal:
+	case len(trailer) == 0: // the stream was reset, as by a proxy whose replica has died
+		e.Code = codes.Unavailable
+	case reason == pb.ErrorReason_ERROR_REASON_SERVER_BUSY:
+		e.RetryAfter = time.Second
+		fallthrough
+	case reason == pb.ErrorReason_ERROR_REASON_READER_STALLED:
+		e.Code, e.Reason, e.Message = codes.ResourceExhausted, reason, "the server stopped reading the request: it came too slowly, or there was no room for it"
+	}
 }

@@ -87,8 +87,8 @@ func (r *retrier) unary(ctx context.Context, method string, req, reply any, conn
 			return nil
 		}
 		failure := toError(err)
-		if reached.Addr != nil && cutOff(ctx, failure, trailer) {
-			failure.Code = codes.Unavailable
+		if reached.Addr != nil {
+			failure.consider(ctx, trailer)
 		}
 		if failure.Code != codes.Unavailable {
 			return failure
@@ -100,13 +100,6 @@ func (r *retrier) unary(ctx context.Context, method string, req, reply any, conn
 			proto.Reset(m) // the reply may have come, and only its status been lost
 		}
 	}
-}
-
-// cutOff reports whether a call that had been sent was cut on its way. When a replica dies
-// behind a proxy, the proxy resets the stream, which grpc-go reports as CANCELED or
-// INTERNAL. A server that means one of those sends it in a trailer, and a reset has none.
-func cutOff(ctx context.Context, failure *Error, trailer metadata.MD) bool {
-	return ctx.Err() == nil && len(trailer) == 0 && (failure.Code == codes.Canceled || failure.Code == codes.Internal)
 }
 
 // backOff waits after a failed attempt. It returns an error if there is to be no other.

@@ -115,8 +115,8 @@ func follow[M any](ctx context.Context, c *Client, yield func(*M, error) bool,
 		failure := toError(err)
 		if errors.Is(err, io.EOF) {
 			failure = &Error{Code: codes.Unavailable, Message: "the stream ended before its last message"}
-		} else if stream != nil && cutOff(ctx, failure, stream.Trailer()) {
-			failure.Code = codes.Unavailable
+		} else if stream != nil {
+			failure.consider(ctx, stream.Trailer())
 		}
 		resuming := begun || !waiting.IsZero()
 		if waiting.IsZero() {

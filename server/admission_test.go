@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -53,22 +54,34 @@ func TestOnlySearchesWaitForThePool(t *testing.T) {
 	r.occupy(ctx, running)
 	r.occupy(ctx, queued)
 
-	wide, wild := `[".#####."]`, `{"rows": ["???", "???", "???"], "launch": "111111111111"}`
-	for _, test := range []struct{ method, request string }{
-		{"ConnectRegions", `{"rows": ` + wide + `}`},
-		{"SearchWalls", `{"rows": ` + wide + `}`},
-		{"SolvePinball", `{"board": ` + wild + `}`},
-		{"SearchPinball", `{"board": ` + wild + `}`},
-		{"SimulatePinball", `{"board": ` + wild + `}`},
-		{"SharePinball", `{"board": ` + wild + `}`},
-		{"SolveBatch", `{"cases": [{"sheep": {"n": 1}}, {"walls": {"rows": ` + wide + `}}]}`},
-		{"SolveText", `{"puzzle": "walls", "text": ".#####."}`},
-		{"CheckOutput", `{"puzzle": "walls", "input": ".#####."}`},
+	// A glance proves the small ones, and the rest find the queue full.
+	for _, of := range []struct {
+		rows  []string
+		board *pb.Board
+		want  codes.Code
+	}{
+		{[]string{".####.", "######", "##.###", "######", "######", ".####."}, testbed.Board(t, 1, 11, 8), codes.OK},
+		{testbed.HardWalls(t).GetRows(), testbed.HardBoard(t, 100), codes.ResourceExhausted},
 	} {
-		m := method(test.method)
-		_, err := invoke(testbed.Context(t), r.Client, m, fromJSON(t, m.Input(), test.request))
-		if status.Code(err) != codes.ResourceExhausted || !strings.Contains(status.Convert(err).Proto().String(), "RetryInfo") {
-			t.Errorf("%s %.60s: got %v", test.method, test.request, err)
+		rows, text, board := `["`+strings.Join(of.rows, `", "`)+`"]`, strings.Join(of.rows, `\n`), protojson.Format(of.board)
+		for name, request := range map[string]string{
+			"ConnectRegions":  `{"rows": ` + rows + `}`,
+			"SearchWalls":     `{"rows": ` + rows + `}`,
+			"DigMap":          `{"text": "` + text + `"}`,
+			"SolvePinball":    `{"board": ` + board + `}`,
+			"SearchPinball":   `{"board": ` + board + `}`,
+			"SimulatePinball": `{"board": ` + board + `}`,
+			"SharePinball":    `{"board": ` + board + `}`,
+			"SolveBatch":      `{"cases": [{"sheep": {"n": 1}}, {"walls": {"rows": ` + rows + `}}]}`,
+			"SolveText":       `{"puzzle": "walls", "no_cap": true, "text": "` + text + `"}`,
+			"CheckOutput":     `{"puzzle": "walls", "no_cap": true, "input": "` + text + `"}`,
+		} {
+			m := method(name)
+			replies, err := invoke(testbed.Context(t), r.Client, m, fromJSON(t, m.Input(), request))
+			if status.Code(err) != of.want || err != nil && !strings.Contains(status.Convert(err).Proto().String(), "RetryInfo") ||
+				strings.Contains(fmt.Sprint(replies), "STATUS_FEASIBLE") {
+				t.Errorf("%s %.60s: got %v", name, request, err)
+			}
 		}
 	}
 
@@ -92,7 +105,7 @@ func TestOnlySearchesWaitForThePool(t *testing.T) {
 	}
 	for _, m := range schema.Methods() {
 		_, req := testbed.Example(t, m)
-		if _, err := invoke(testbed.Context(t), r.Client, m, req); err != nil && !strings.HasPrefix(string(m.Name()), "Search") { // those examples are searches
+		if _, err := invoke(testbed.Context(t), r.Client, m, req); err != nil {
 			t.Errorf("%s at contest size: %v", m.Name(), err)
 		}
 	}
@@ -122,7 +135,7 @@ func TestAReplyThatIsSureToBeTooLargeIsNotWorkedOn(t *testing.T) {
 func TestTimeInTheQueueCounts(t *testing.T) {
 	r := start(t, onePlace(1))
 	r.occupy(testbed.Context(t), running)
-	_, err := r.ConnectRegions(testbed.Context(t), &pb.ConnectRegionsRequest{Rows: []string{".#####."}, TimeLimit: seconds(0.01)})
+	_, err := r.ConnectRegions(testbed.Context(t), &pb.ConnectRegionsRequest{Rows: testbed.HardWalls(t).GetRows(), TimeLimit: seconds(0.01)})
 	wantFailure(t, err, codes.ResourceExhausted, "SERVER_BUSY")
 }
 

@@ -12,7 +12,6 @@ import (
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/dev/testbed"
-	"github.com/puzzled/puzzled/internal/serve"
 	"github.com/puzzled/puzzled/internal/serve/schema"
 )
 
@@ -104,7 +103,7 @@ func TestBadInputNamesItsFieldAndReason(t *testing.T) {
 		{"SharePinball", `{"board": ` + smallBoard + `, "played_rows": ["..", ".."]}`, "played_rows", "MALFORMED_INPUT"},
 		{"SharePinball", `{"board": ` + smallBoard + `, "played_rows": [".?", "/."]}`, "played_rows", "MALFORMED_INPUT"},
 		{"WatchPinball", `{"token": "AQABgNDq"}`, "token", "BAD_TOKEN"},
-		{"SolveBatch", `{"cases": [` + strings.Repeat(`{},`, serve.MaxList) + `{}]}`, "cases", "INPUT_TOO_LARGE"},
+		{"SolveBatch", `{"cases": [` + strings.Repeat(`{},`, maxCases) + `{}]}`, "cases", "INPUT_TOO_LARGE"},
 		{"SolveText", `{"puzzle": "` + strings.Repeat("x", 50_000) + `"}`, "puzzle", "UNKNOWN_NAME"},
 		{"SolveText", `{"puzzle": "walls", "text": ".", "max_breaks": 1, "no_cap": true}`, "no_cap", "OUT_OF_RANGE"},
 		{"ParseText", `{"puzzle": "walls", "text": "999999999"}`, "text", "INPUT_TOO_LARGE"},
@@ -211,7 +210,7 @@ func TestRepliesThatWouldNotFit(t *testing.T) {
 	r := start(t)
 	tall := &pb.Case{Puzzle: &pb.Case_Pancakes{Pancakes: &pb.FlipPancakesRequest{Stack: strings.Repeat("+-", 500_000), Explain: true}}}
 	req := &pb.SolveBatchRequest{Cases: []*pb.Case{tall, tall, {Puzzle: &pb.Case_Darts{Darts: aGame}}}}
-	for len(req.Cases) < serve.MaxList {
+	for len(req.Cases) < maxCases {
 		req.Cases = append(req.Cases, &pb.Case{}) // errors, which must fit too
 	}
 	reply, err := pb.NewBatchServiceClient(r.Conn()).SolveBatch(testbed.Context(t), req)

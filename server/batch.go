@@ -2,11 +2,14 @@ package server
 
 import (
 	"context"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/catalog"
+	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/serve"
 	"github.com/puzzled/puzzled/internal/task"
 )
 
@@ -15,42 +18,47 @@ type batchService struct {
 	*Server
 }
 
+// maxCases is the most in one batch.
+const maxCases = 10_000
+
 func (s batchService) SolveBatch(ctx context.Context, req *pb.SolveBatchRequest) (*pb.SolveBatchResponse, error) {
-	cases := req.GetCases() // a batch of more than serve.MaxList was refused before it was decoded
-	reply := &batchReply{results: make([]*pb.CaseResult, 0, len(cases))}
-	reply.failed = func(err error) *pb.CaseResult { return s.chain.CaseError(ctx, err) }
-	reply.tooLarge = reply.failed(task.ErrReplyTooLarge)
-	reply.kept = sizeInList(reply.tooLarge)
-	reply.spare = task.MaxReply - len(cases)*reply.kept
-	_, err := task.Run(ctx, s.runner, task.Batch(s.runner, s.tasks(cases), req.GetTimeLimit(), reply))
-	return &pb.SolveBatchResponse{Results: reply.results}, err
+	cases := req.GetCases()
+	if len(cases) > maxCases {
+		return nil, input.Errorf(input.TooLarge, "cases", "found more than %d cases, which is past the limit", maxCases)
+	}
+	reply := &batchReply{ctx: ctx, tooLarge: serve.CaseError(ctx, task.ErrReplyTooLarge)}
+	reply.results = slices.Repeat([]*pb.CaseResult{reply.tooLarge}, len(cases))
+	reply.sizes = slices.Repeat([]int{sizeInList(reply.tooLarge)}, len(cases))
+	reply.spare = task.MaxReply - len(cases)*sizeInList(reply.tooLarge)
+	if err := task.Batch(ctx, s.runner, tasks(cases), req.GetTimeLimit(), reply); err != nil {
+		return nil, err
+	}
+	return &pb.SolveBatchResponse{Results: reply.results}, nil
 }
 
-// batchReply collects results for as long as they fit. It keeps room for every later
-// case to say that it did not.
+// batchReply collects results for as long as they fit. Each case starts out saying that it
+// did not, so there is always room for that.
 type batchReply struct {
-	results []*pb.CaseResult
-	// failed returns a case's error as its result, or nil if the error ends the call.
-	failed   func(error) *pb.CaseResult
+	ctx      context.Context
 	tooLarge *pb.CaseResult
-	// kept is the room of each case, and spare what is left beyond those.
-	kept, spare int
+	results  []*pb.CaseResult
+	// sizes is the room that each case has, and spare what is left beyond those.
+	sizes []int
+	spare int
 }
 
-func (b *batchReply) Room() int { return b.kept + b.spare }
+func (b *batchReply) Room(index int) int { return b.sizes[index] + b.spare }
 
-func (b *batchReply) Collect(result *pb.CaseResult, err error) error {
+func (b *batchReply) Collect(index int, result *pb.CaseResult, err error) error {
 	if err != nil {
-		if result = b.failed(err); result == nil {
+		if result = serve.CaseError(b.ctx, err); result == nil {
 			return err
 		}
 	}
-	if extra := sizeInList(result) - b.kept; extra <= b.spare {
-		b.spare -= extra
-	} else {
-		result = b.tooLarge
+	// A result that does not fit leaves the one before it.
+	if size := sizeInList(result); size <= b.Room(index) {
+		b.results[index], b.sizes[index], b.spare = result, size, b.Room(index)-size
 	}
-	b.results = append(b.results, result)
 	return nil
 }
 
@@ -60,13 +68,13 @@ func sizeInList(m *pb.CaseResult) int {
 }
 
 // tasks checks cases of any puzzles.
-func (s *Server) tasks(cases []*pb.Case) []task.Task[*pb.CaseResult] {
+func tasks(cases []*pb.Case) []task.Task[*pb.CaseResult] {
 	tasks := make([]task.Task[*pb.CaseResult], len(cases))
 	for i, c := range cases {
 		if p, err := catalog.Owner(c); err != nil {
 			tasks[i].Err = err
 		} else {
-			tasks[i] = p.Service.Task(s.runner, c)
+			tasks[i] = p.Service.Task(c)
 		}
 	}
 	return tasks

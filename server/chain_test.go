@@ -1,17 +1,24 @@
 package server
 
 import (
+	"cmp"
+	"context"
 	"crypto/tls"
+	"errors"
+	"fmt"
 	"log/slog"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
+	"connectrpc.com/connect"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/peer"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
 	"google.golang.org/grpc/status"
 
@@ -22,7 +29,10 @@ import (
 	"github.com/puzzled/puzzled/internal/serve/schema"
 )
 
-const dartsPath = pb.DartsService_ScoreDarts_FullMethodName
+const (
+	dartsPath = pb.DartsService_ScoreDarts_FullMethodName
+	gamePath  = pb.PinballService_SimulatePinball_FullMethodName
+)
 
 func withTokens(c *Config) { c.Tokens = []string{"first-secret", "second-secret"} }
 
@@ -56,6 +66,88 @@ func TestChainOrder(t *testing.T) {
 			t.Errorf("no %s", want)
 		}
 	}
+}
+
+// An embedder's interceptor answers as the request's "answer" header asks, and reports what it saw.
+func embedder(ctx context.Context, handle func() error) error {
+	from, _ := peer.FromContext(ctx)
+	asked := strings.Join(metadata.ValueFromIncomingContext(ctx, "answer"), "")
+	headerErr := grpc.SetHeader(ctx, metadata.Pairs("seen-from", from.Addr.(*net.TCPAddr).IP.String(), "echo-bin", "\x00\xff"))
+	err := status.Error(codes.FailedPrecondition, "not now")
+	switch asked {
+	case "panic":
+		panic("a secret")
+	case "":
+		err = handle()
+	}
+	return cmp.Or(headerErr, grpc.SetTrailer(ctx, metadata.Pairs("seen-code", status.Code(err).String())), err)
+}
+
+func withEmbedder(c *Config) {
+	c.UnaryInterceptors = append(c.UnaryInterceptors, serve.Around(embedder).Unary)
+	c.StreamInterceptors = append(c.StreamInterceptors, serve.Around(embedder).Stream)
+}
+
+func TestAnEmbeddersStatusHeaderAndTrailerPassOnBothPorts(t *testing.T) {
+	r := start(t, withEmbedder)
+	// connect's client speaks to both ports, and so reads them alike.
+	for name, port := range map[string]struct {
+		addr     string
+		protocol connect.ClientOption
+	}{"gRPC": {r.addr, connect.WithGRPC()}, "gRPC-Web": {r.httpAddr, connect.WithGRPCWeb()}, "Connect": {r.httpAddr, connect.WithProtoJSON()}} {
+		darts := connect.NewClient[pb.ScoreDartsRequest, pb.ScoreDartsResponse](testbed.H2C(t), "http://"+port.addr+dartsPath, port.protocol)
+		games := connect.NewClient[pb.SimulatePinballRequest, pb.SimulatePinballResponse](testbed.H2C(t), "http://"+port.addr+gamePath, port.protocol)
+		for _, test := range []struct {
+			answer string
+			good   bool
+			want   codes.Code
+		}{{"", true, codes.OK}, {"", false, codes.InvalidArgument}, {"refuse", true, codes.FailedPrecondition}} {
+			check := func(kind string, err error, headers ...http.Header) {
+				code := codes.OK
+				if failure, failed := errors.AsType[*connect.Error](err); failed {
+					code, headers = codes.Code(failure.Code()), append(headers, failure.Meta())
+				}
+				got := fmt.Sprint(headers)
+				for _, want := range []string{"Seen-From:[127.0.0.1]", "Echo-Bin:[AP8]", "Seen-Code:[" + test.want.String() + "]", "X-Request-Id:"} {
+					if code != test.want || !strings.Contains(got, want) {
+						t.Errorf("%s, %s, %+v: got %v, and wanted %s in %s", name, kind, test, err, want, got)
+					}
+				}
+			}
+			game, board := connect.NewRequest(&pb.ScoreDartsRequest{}), connect.NewRequest(&pb.SimulatePinballRequest{})
+			if test.good {
+				game.Msg.Game, board.Msg.Board = "1S2D3T", testbed.Straight(2)
+			}
+			game.Header().Set("Answer", test.answer)
+			board.Header().Set("Answer", test.answer)
+			if reply, err := darts.CallUnary(testbed.Context(t), game); err == nil {
+				check("unary", nil, reply.Header(), reply.Trailer())
+			} else {
+				check("unary", err)
+			}
+			stream, err := games.CallServerStream(testbed.Context(t), board)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for stream.Receive() {
+				continue
+			}
+			check("stream", stream.Err(), stream.ResponseHeader(), stream.ResponseTrailer())
+			stream.Close()
+		}
+	}
+	if err := r.Conn().Invoke(testbed.Context(t), "/test.Faulty/Refuse", aGame, aGame); status.Code(err) != codes.FailedPrecondition || status.Convert(err).Message() != "not now" {
+		t.Errorf("a handler's own status: got %v", err)
+	}
+}
+
+func TestAnEmbeddersInterceptorsRunAfterOurs(t *testing.T) {
+	r := start(t, withEmbedder, withTokens)
+	ctx := metadata.AppendToOutgoingContext(testbed.Context(t), "answer", "panic")
+	_, err := r.ScoreDarts(ctx, aGame)
+	wantFailure(t, err, codes.Unauthenticated, "UNAUTHENTICATED")
+	_, err = lastOf(r.dial(client.WithToken("first-secret")).Frames(ctx, &pb.SimulatePinballRequest{}))
+	wantFailure(t, err, codes.Internal, "INTERNAL")
 }
 
 func TestRequestIDs(t *testing.T) {

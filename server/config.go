@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/stats"
 
 	"github.com/puzzled/puzzled/internal/input/bytesize"
@@ -37,9 +38,14 @@ type Config struct {
 	// Debug serves /debug/ on the HTTP port, behind the tokens. It is the place for
 	// net/http/pprof, which this package leaves its importers free not to link.
 	Debug http.Handler
-	// Tracing is a stats handler such as otelgrpc's. It sees each call begin and end, but
-	// not the call's messages.
+	// Tracing is a stats handler such as otelgrpc's. The payloads that it is shown may be
+	// wrappers of this package's, and not the call's messages.
 	Tracing stats.Handler
+	// UnaryInterceptors and StreamInterceptors run after the server's own, in order, for the
+	// calls of both ports. They see a handler's failure as a status, and their own statuses,
+	// headers and trailers reach the caller as they are.
+	UnaryInterceptors  []grpc.UnaryServerInterceptor
+	StreamInterceptors []grpc.StreamServerInterceptor
 	// Limits replaces DefaultLimits.
 	Limits *Limits
 }
@@ -61,8 +67,7 @@ type Limits struct {
 	StreamMemory       int64
 	StallTimeout       time.Duration
 	MaxConnectionCalls int
-	// MaxConnections is the default if it is 0.
-	MaxConnections int
+	MaxConnections     int
 
 	KeepaliveTime    time.Duration
 	KeepaliveTimeout time.Duration
@@ -76,8 +81,6 @@ type Limits struct {
 	DrainTimeout time.Duration
 }
 
-const defaultMaxConnections = 6144
-
 // DefaultLimits returns limits under which a server fits in 1 GiB.
 func DefaultLimits() *Limits {
 	return &Limits{
@@ -85,13 +88,19 @@ func DefaultLimits() *Limits {
 		SearchMemory: search.DefaultMemory, MaxTimeLimit: time.Minute,
 		MaxRequestSize: 16 << 20, RateBurst: 100,
 		MaxStreams: 4096, StreamMemory: 192 << 20, StallTimeout: 30 * time.Second, MaxConnectionCalls: 8192,
-		MaxConnections: defaultMaxConnections,
+		MaxConnections: 6144,
 		KeepaliveTime:  time.Minute, KeepaliveTimeout: 20 * time.Second, KeepaliveMinTime: 10 * time.Second,
 		MaxConnectionAge: 5 * time.Minute,
 		HTTPReadTimeout:  30 * time.Second, HTTPIdleTimeout: 2 * time.Minute,
 		DrainTimeout: 10 * time.Second,
 	}
 }
+
+// messageMemory is for large requests and unsent replies.
+func (l *Limits) messageMemory() int64 { return 8 * max(l.MaxRequestSize, 16<<20) }
+
+// heapLimit is the live heap of the whole process past which the server sheds load.
+func (l *Limits) heapLimit() int64 { return l.PoolMemory/2 + l.StreamMemory + l.messageMemory() }
 
 // limit is one field of Limits as a flag.
 type limit struct {
@@ -115,12 +124,12 @@ func (l *Limits) table() []limit {
 		{"stream-memory", &l.StreamMemory, false, "estimated memory that the games being streamed share"},
 		{"stall-timeout", &l.StallTimeout, false, "how long a call waits for a caller that neither sends nor reads"},
 		{"max-connection-calls", &l.MaxConnectionCalls, false, "calls at once on one connection"},
-		{"max-connections", &l.MaxConnections, true, "connections open at once, on both ports together; 0 is the default"},
+		{"max-connections", &l.MaxConnections, false, "connections open at once, on both ports together"},
 		{"keepalive-time", &l.KeepaliveTime, false, "silence after which the server pings a connection"},
 		{"keepalive-timeout", &l.KeepaliveTimeout, false, "how long the server waits for a handshake, or for a ping's answer"},
 		{"keepalive-min-time", &l.KeepaliveMinTime, false, "least time between a client's pings"},
 		{"max-connection-age", &l.MaxConnectionAge, false, "age at which a client is told to reconnect; its open calls go on"},
-		{"http-read-timeout", &l.HTTPReadTimeout, false, "time to read an HTTP request"},
+		{"http-read-timeout", &l.HTTPReadTimeout, false, "time to read an HTTP request's headers"},
 		{"http-idle-timeout", &l.HTTPIdleTimeout, false, "how long an idle HTTP connection is kept"},
 		{"drain-delay", &l.DrainDelay, true, "how long calls are still served after health turns to not serving"},
 		{"drain-timeout", &l.DrainTimeout, false, "the most time that stopping takes, the delay included"},

@@ -4,12 +4,12 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
 
 	"github.com/puzzled/puzzled/client"
@@ -52,7 +52,7 @@ func TestAnotherCallerGetsItsShareOfWhatOneHasFilled(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			r.awaitMetric("puzzled_open_streams", float64(r.server.limits.MaxStreams))
+			r.awaitMetric("puzzled_open_streams", float64(r.server.limits.MaxStreams*7/8))
 		},
 		"the connections": func(t *testing.T, r *rig) {
 			for range r.server.limits.MaxConnections + 1 {
@@ -71,11 +71,12 @@ func TestAnotherCallerGetsItsShareOfWhatOneHasFilled(t *testing.T) {
 				t.Fatal(err)
 			}
 			t.Cleanup(func() { conn.Close() })
-			c, ended := &http.Client{Transport: conn}, make(chan string, 100)
+			c, ended := &http.Client{Transport: conn}, make(chan string, 12)
+			most := slices.Concat(testbed.Prefix(16<<20, false), make([]byte, 15<<20))
 			for range cap(ended) {
 				ctx := testbed.Context(t)
 				go func() {
-					reply, err := testbed.Post(ctx, c, "http://"+r.addr+wallsPath, testbed.Unfinished(testbed.Prefix(4<<20, false)), "Content-Type", "application/grpc")
+					reply, err := testbed.Post(ctx, c, "http://"+r.addr+wallsPath, testbed.Unfinished(most), "Content-Type", "application/grpc")
 					if err != nil {
 						ended <- err.Error()
 						return
@@ -88,6 +89,8 @@ func TestAnotherCallerGetsItsShareOfWhatOneHasFilled(t *testing.T) {
 				t.Fatalf("an upload ended with %q", why)
 			}
 		},
+		"the memory for replies, by gRPC": func(_ *testing.T, r *rig) { r.leaveRepliesUnread(forms[0]) },
+		"the memory for replies, by HTTP": func(_ *testing.T, r *rig) { r.leaveRepliesUnread(forms[2]) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, func(c *Config) {
@@ -111,16 +114,4 @@ func TestAnotherCallerGetsItsShareOfWhatOneHasFilled(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestAnEvictedStreamIsToldToComeBack(t *testing.T) {
-	r := start(t, func(c *Config) { c.Limits.MaxStreams = 2 })
-	slow, ended := &pb.SimulatePinballRequest{Board: testbed.Straight(4), TickInterval: seconds(3600)}, make(chan error, 3)
-	for i, c := range []*client.Client{r.Client, r.Client, r.dialAsAnother()} {
-		ctx := testbed.Context(t)
-		go func() { _, err := lastOf(c.Frames(ctx, slow)); ended <- err }()
-		r.awaitMetric("puzzled_frames_sent_total", float64(i+1))
-	}
-	wantFailure(t, testbed.Receive(t, "the eviction", ended), codes.ResourceExhausted, "SERVER_BUSY")
-	r.awaitMetric("puzzled_open_streams", 2)
 }

@@ -14,24 +14,7 @@ import (
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle"
-	"github.com/puzzled/puzzled/internal/search"
 	"github.com/puzzled/puzzled/internal/task"
-)
-
-// Estimates of the work on a text, and of the memory that it takes.
-const (
-	readPerByte   = 15 * time.Nanosecond
-	copiesOfText  = 3
-	bytesPerCase  = 350 // as a case and as a task
-	drawnPerItem  = 50 * time.Nanosecond
-	copiesOfDrawn = 8
-
-	judgedPerByte   = 20 * time.Nanosecond
-	judgedPerCase   = 500 * time.Nanosecond
-	bytesPerAnswer  = 200
-	workingPerByte  = time.Microsecond
-	copiesOfWorking = 128 // a stack of pancakes is drawn again after each flip
-	suspectsMemory  = 256 << 10
 )
 
 // Past these, a verdict comes without its drawn working, and without a likely cause.
@@ -45,8 +28,8 @@ type judgeService struct {
 	*Server
 }
 
-func (s judgeService) ParseText(ctx context.Context, req *pb.ParseTextRequest) (*pb.ParseTextResponse, error) {
-	text, err := s.read(ctx, req, req.GetText(), 0, nil)
+func (s judgeService) ParseText(_ context.Context, req *pb.ParseTextRequest) (*pb.ParseTextResponse, error) {
+	text, err := s.read(req, req.GetText(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -54,15 +37,15 @@ func (s judgeService) ParseText(ctx context.Context, req *pb.ParseTextRequest) (
 }
 
 func (s judgeService) SolveText(ctx context.Context, req *pb.SolveTextRequest) (*pb.SolveTextResponse, error) {
-	text, err := s.read(ctx, req, req.GetText(), 0, req.GetTimeLimit())
+	text, err := s.read(req, req.GetText(), req.GetTimeLimit())
 	if err != nil {
 		return nil, err
 	}
-	tasks := s.tasks(text.Cases)
-	if leastOutput(tasks) > task.MaxReply {
+	checked := tasks(text.Cases)
+	if leastOutput(checked) > task.MaxReply {
 		return nil, task.ErrReplyTooLarge
 	}
-	results, err := s.solve(ctx, text, tasks)
+	results, err := s.solve(ctx, text, checked)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +53,7 @@ func (s judgeService) SolveText(ctx context.Context, req *pb.SolveTextRequest) (
 	return &pb.SolveTextResponse{Output: output, Proven: &proven, Notes: text.Notes}, nil
 }
 
-func (s judgeService) GenerateInput(ctx context.Context, req *pb.GenerateInputRequest) (*pb.GenerateInputResponse, error) {
+func (judgeService) GenerateInput(_ context.Context, req *pb.GenerateInputRequest) (*pb.GenerateInputResponse, error) {
 	p, err := catalog.Named(req.GetPuzzle())
 	if err != nil {
 		return nil, err
@@ -79,28 +62,20 @@ func (s judgeService) GenerateInput(ctx context.Context, req *pb.GenerateInputRe
 	if err != nil {
 		return nil, err
 	}
-	cost := task.Linear(time.Millisecond, 0)
-	return task.Run(ctx, s.runner, task.Direct(cost, nil, func() *pb.GenerateInputResponse {
-		return &pb.GenerateInputResponse{Text: plan.Text(), Notes: plan.Notes()}
-	}))
+	return &pb.GenerateInputResponse{Text: plan.Text(), Notes: plan.Notes()}, nil
 }
 
 func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputRequest) (*pb.CheckOutputResponse, error) {
-	text, err := s.read(ctx, req, req.GetInput(), len(req.GetOutput()), req.GetTimeLimit())
+	text, err := s.read(req, req.GetInput(), req.GetTimeLimit())
 	if err != nil {
 		return nil, input.Rename(err, strings.NewReplacer("text", "input").Replace)
 	}
-	results, err := s.solve(ctx, text, s.tasks(text.Cases))
+	results, err := s.solve(ctx, text, tasks(text.Cases))
 	if err != nil {
 		return nil, err
 	}
 	strict := contest.Strictness{Case: req.GetExact() || req.GetCaseSensitive(), Space: req.GetExact() || req.GetSpaceChangeSensitive()}
-	reply, err := task.Run(ctx, s.runner, task.Direct(judging(text, req.GetOutput()), nil, func() *pb.CheckOutputResponse {
-		return text.puzzle.Check(text.Cases, results, req.GetOutput(), strict)
-	}))
-	if err != nil {
-		return nil, err
-	}
+	reply := text.puzzle.Check(text.Cases, results, req.GetOutput(), strict)
 	reply.Notes = text.Notes
 	if reply.CaseNumber == nil {
 		return reply, nil
@@ -110,20 +85,20 @@ func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputReques
 	if req.GetVerdictOnly() {
 		return reply, nil
 	}
-	// The verdict stands without what follows, so a busy server does not fail the call.
+	// The verdict stands without what follows, so a failure there does not fail the call.
 	reply.Working = results[i]
 	if !text.puzzle.Service.Searches {
 		// A search's witness is its working, but these cases must be asked for theirs.
 		doc, _ := text.puzzle.Read(reply.CaseInput, contest.Options{Explain: true})
-		if explained, err := s.solve(ctx, text, s.tasks(doc.Cases)); err == nil {
+		if explained, err := s.solve(ctx, text, tasks(doc.Cases)); err == nil {
 			reply.Working = explained[0]
 		}
 	}
 	if text.puzzle.Service.Searches || reply.GetWorking() != results[i] {
-		reply.WorkingText = s.drawWorking(ctx, text.puzzle, text.Cases[i], reply.GetWorking())
+		reply.WorkingText = drawWorking(text.puzzle, text.Cases[i], reply.GetWorking())
 	}
 	if reply.GetVerdict() == pb.Verdict_VERDICT_WRONG_ANSWER {
-		reply.LikelyCause = s.likelyCause(ctx, text, req.GetOutput(), len(reply.GetWrongCases()))
+		reply.LikelyCause = likelyCause(ctx, text, req.GetOutput(), len(reply.GetWrongCases()))
 	}
 	if reply.SizeVT() > task.MaxReply {
 		reply.Working = nil
@@ -131,40 +106,25 @@ func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputReques
 	return reply, nil
 }
 
-// judging is the cost of going through an output.
-func judging(doc document, output string) task.Cost {
-	return task.Linear(time.Duration(len(output))*judgedPerByte+time.Duration(len(doc.Cases))*judgedPerCase,
-		copiesOfText*len(output)+bytesPerAnswer*len(doc.Cases))
-}
-
 // drawWorking returns the working of a case, or nothing if that would be long.
-func (s judgeService) drawWorking(ctx context.Context, p *puzzle.Puzzle, c *pb.Case, result *pb.CaseResult) string {
-	size := c.SizeVT() + result.SizeVT()
-	if size > maxDrawn {
+func drawWorking(p *puzzle.Puzzle, c *pb.Case, result *pb.CaseResult) string {
+	if c.SizeVT()+result.SizeVT() > maxDrawn {
 		return ""
 	}
-	drawn, _ := task.Run(ctx, s.runner, task.Task[string]{
-		Cost:  task.Linear(time.Duration(size)*workingPerByte, copiesOfWorking*size),
-		Solve: func(ctx context.Context, _ search.Budget) (string, error) { return p.Diagnosis.Working(c, result) },
-	})
+	drawn, _ := p.Diagnosis.Working(c, result)
 	return drawn
 }
 
 // likelyCause names the known mistakes that would print all of an output, if they can
 // be tried in the time that is left.
-func (s judgeService) likelyCause(ctx context.Context, doc document, output string, wrongCases int) string {
-	work := maxSuspecting
-	if work == 0 || work > maxSuspecting {
-		return ""
+func likelyCause(ctx context.Context, doc document, output string, wrongCases int) string {
+	left := min(maxSuspecting, time.Until(doc.ends))
+	if deadline, ok := ctx.Deadline(); ok {
+		left = min(left, time.Until(deadline)/2)
 	}
-	cause, _ := task.Run(ctx, s.runner, task.Task[string]{
-		Cost:      judging(doc, output).Plus(task.Linear(work, suspectsMemory)),
-		TimeLimit: durationpb.New(max(0, time.Until(doc.ends))),
-		Solve: func(ctx context.Context, _ search.Budget) (string, error) {
-			return doc.puzzle.LikelyCause(ctx, doc.Cases, output, wrongCases), nil
-		},
-	})
-	return cause
+	ctx, stop := context.WithTimeout(ctx, left)
+	defer stop()
+	return doc.puzzle.LikelyCause(ctx, doc.Cases, output, wrongCases)
 }
 
 // textRequest is a request that holds a contest input.
@@ -180,8 +140,8 @@ type document struct {
 	ends   time.Time
 }
 
-// read reads a text, at a cost that counts the bytes of any output beside it.
-func (s judgeService) read(ctx context.Context, req textRequest, text string, beside int, limit *durationpb.Duration) (document, error) {
+// read reads a text, and starts its clock.
+func (s judgeService) read(req textRequest, text string, limit *durationpb.Duration) (document, error) {
 	allowed, err := s.runner.Allowed(limit)
 	if err != nil {
 		return document{}, err
@@ -201,39 +161,24 @@ func (s judgeService) read(ctx context.Context, req textRequest, text string, be
 			opts = own
 		}
 	}
-	size := len(text) + beside
-	doc.Document, err = task.Run(ctx, s.runner, task.Task[contest.Document]{
-		Cost:      reading(doc.puzzle, text, beside),
-		TimeLimit: limit,
-		Solve:     func(context.Context, search.Budget) (contest.Document, error) { return doc.puzzle.Read(text, opts) },
-	})
-	if err != nil {
-		return document{}, err
-	}
-	return doc, task.Hold(ctx, size+bytesPerCase*len(doc.Cases))
-}
-
-// reading is the cost of reading a text, with so many other bytes beside it.
-func reading(p *puzzle.Puzzle, text string, beside int) task.Cost {
-	size, cases := len(text)+beside, min(len(text)/2, p.MaxCases) // a case takes two bytes or more
-	return task.Linear(time.Duration(size)*readPerByte, 0).Using(copiesOfText*size + bytesPerCase*cases)
+	doc.Document, err = doc.puzzle.Read(text, opts)
+	return doc, err
 }
 
 // solve answers every one of the tasks, or fails.
 func (s judgeService) solve(ctx context.Context, doc document, tasks []task.Task[*pb.CaseResult]) ([]*pb.CaseResult, error) {
-	results := make(allResults, 0, len(tasks))
+	results := make(allResults, len(tasks))
 	left := durationpb.New(max(0, time.Until(doc.ends)))
-	_, err := task.Run(ctx, s.runner, task.Batch(s.runner, tasks, left, &results))
-	return results, err
+	return results, task.Batch(ctx, s.runner, tasks, left, results)
 }
 
 // allResults collects results that are not sent as they are, and stops at an error.
 type allResults []*pb.CaseResult
 
-func (*allResults) Room() int { return math.MaxInt }
+func (allResults) Room(int) int { return math.MaxInt }
 
-func (all *allResults) Collect(result *pb.CaseResult, err error) error {
-	*all = append(*all, result)
+func (all allResults) Collect(index int, result *pb.CaseResult, err error) error {
+	all[index] = result
 	return err
 }
 

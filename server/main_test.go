@@ -12,6 +12,7 @@ import (
 	"go.uber.org/goleak"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -31,8 +32,6 @@ type rig struct {
 	server         *Server
 	addr, httpAddr string
 	log            *testbed.Log
-	// callAgain makes one more call on each connection that refusal has opened.
-	callAgain []func()
 }
 
 // start applies each change to the default settings.
@@ -172,12 +171,13 @@ var faultyService = grpc.ServiceDesc{
 	Methods: []grpc.MethodDesc{
 		faultyMethod("Panic", func() error { panic("a secret") }),
 		faultyMethod("Fail", func() error { return errors.New("a secret") }),
+		faultyMethod("Refuse", func() error { return status.Error(codes.FailedPrecondition, "not now") }),
 	},
 	Streams: []grpc.StreamDesc{{StreamName: "PanicStream", ServerStreams: true, Handler: func(any, grpc.ServerStream) error { panic("a secret") }}},
 }
 
 func faultyMethod(name string, fault func() error) grpc.MethodDesc {
-	return grpc.MethodDesc{MethodName: name, Handler: func(_ any, _ context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
-		return nil, fault()
+	return grpc.MethodDesc{MethodName: name, Handler: func(_ any, ctx context.Context, _ func(any) error, chain grpc.UnaryServerInterceptor) (any, error) {
+		return chain(ctx, nil, &grpc.UnaryServerInfo{FullMethod: "/test.Faulty/" + name}, func(context.Context, any) (any, error) { return nil, fault() })
 	}}
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"strings"
-	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/catalog"
@@ -12,13 +11,6 @@ import (
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/puzzle"
 	"github.com/puzzled/puzzled/internal/search"
-	"github.com/puzzled/puzzled/internal/task"
-)
-
-// The costs of one statement, and of one test set, at their greatest.
-var (
-	posing  = task.Linear(300*time.Microsecond, 32<<10)
-	testSet = task.Linear(10*time.Millisecond, 256<<10).Using(1 << 20)
 )
 
 func (judgeService) ListPuzzles(context.Context, *pb.ListPuzzlesRequest) (*pb.ListPuzzlesResponse, error) {
@@ -37,7 +29,7 @@ func listed(p *puzzle.Puzzle) *pb.Puzzle {
 	}
 }
 
-func (s judgeService) GetPuzzle(ctx context.Context, req *pb.GetPuzzleRequest) (*pb.GetPuzzleResponse, error) {
+func (judgeService) GetPuzzle(ctx context.Context, req *pb.GetPuzzleRequest) (*pb.GetPuzzleResponse, error) {
 	p, err := catalog.Named(req.GetPuzzle())
 	if err != nil {
 		return nil, err
@@ -46,9 +38,7 @@ func (s judgeService) GetPuzzle(ctx context.Context, req *pb.GetPuzzleRequest) (
 	if err != nil {
 		return nil, err
 	}
-	posed, err := task.Run(ctx, s.runner, task.Task[statement.Posed]{Cost: posing, Solve: func(ctx context.Context, _ search.Budget) (statement.Posed, error) {
-		return language.Pose(ctx, p, s.solveAdmitted)
-	}})
+	posed, err := language.Pose(ctx, p, solveOwn)
 	if err != nil {
 		return nil, err
 	}
@@ -64,24 +54,22 @@ func (s judgeService) GetPuzzle(ctx context.Context, req *pb.GetPuzzleRequest) (
 	return reply, nil
 }
 
-func (s judgeService) GetTests(ctx context.Context, req *pb.GetTestsRequest) (*pb.GetTestsResponse, error) {
+func (judgeService) GetTests(ctx context.Context, req *pb.GetTestsRequest) (*pb.GetTestsResponse, error) {
 	p, err := catalog.Named(req.GetPuzzle())
 	if err != nil {
 		return nil, err
 	}
-	return task.Run(ctx, s.runner, task.Task[*pb.GetTestsResponse]{Cost: testSet, Solve: func(ctx context.Context, _ search.Budget) (*pb.GetTestsResponse, error) {
-		tests, err := s.answeredTests(ctx, p)
-		return &pb.GetTestsResponse{Tests: tests}, err
-	}})
+	tests, err := answeredTests(ctx, p)
+	return &pb.GetTestsResponse{Tests: tests}, err
 }
 
-func (s judgeService) answeredTests(ctx context.Context, p *puzzle.Puzzle) (tests []*pb.Test, err error) {
+func answeredTests(ctx context.Context, p *puzzle.Puzzle) (tests []*pb.Test, err error) {
 	for _, test := range p.Posing.Tests() {
 		doc, err := p.Read(test.Input, contest.Options{})
 		if err != nil {
 			return nil, err
 		}
-		results, err := s.solveAdmitted(ctx, doc.Cases)
+		results, err := solveOwn(ctx, doc.Cases)
 		if err != nil {
 			return nil, err
 		}
@@ -91,47 +79,38 @@ func (s judgeService) answeredTests(ctx context.Context, p *puzzle.Puzzle) (test
 	return tests, nil
 }
 
-func (s judgeService) GetPackage(ctx context.Context, req *pb.GetPackageRequest) (*pb.GetPackageResponse, error) {
+func (judgeService) GetPackage(ctx context.Context, req *pb.GetPackageRequest) (*pb.GetPackageResponse, error) {
 	p, err := catalog.Named(req.GetPuzzle())
 	if err != nil {
 		return nil, err
 	}
-	cost := testSet
-	for range statement.Languages {
-		cost = cost.Plus(posing)
+	tests, err := answeredTests(ctx, p)
+	statements := make([]statement.Posed, len(statement.Languages))
+	for i := 0; i < len(statements) && err == nil; i++ {
+		statements[i], err = statement.Languages[i].Pose(ctx, p, solveOwn)
 	}
-	return task.Run(ctx, s.runner, task.Task[*pb.GetPackageResponse]{Cost: cost, Solve: func(ctx context.Context, _ search.Budget) (*pb.GetPackageResponse, error) {
-		tests, err := s.answeredTests(ctx, p)
-		statements := make([]statement.Posed, len(statement.Languages))
-		for i := 0; i < len(statements) && err == nil; i++ {
-			statements[i], err = statement.Languages[i].Pose(ctx, p, s.solveAdmitted)
-		}
-		if err != nil {
-			return nil, err
-		}
-		files, err := pack.Files(p, statements, tests)
-		return &pb.GetPackageResponse{Files: files}, err
-	}})
+	if err != nil {
+		return nil, err
+	}
+	files, err := pack.Files(p, statements, tests)
+	return &pb.GetPackageResponse{Files: files}, err
 }
 
-func (s judgeService) ValidateInput(ctx context.Context, req *pb.ValidateInputRequest) (*pb.ValidateInputResponse, error) {
+func (judgeService) ValidateInput(_ context.Context, req *pb.ValidateInputRequest) (*pb.ValidateInputResponse, error) {
 	p, err := catalog.Named(req.GetPuzzle())
 	if err != nil {
 		return nil, err
 	}
-	// The text is written out again, with up to a blank for each character.
-	cost := reading(p, req.GetText(), 2*len(req.GetText()))
-	return task.Run(ctx, s.runner, task.Direct(cost, nil, func() *pb.ValidateInputResponse { return p.Validate(req.GetText()) }))
+	return p.Validate(req.GetText()), nil
 }
 
-// solveAdmitted solves the service's own cases, inside a task whose cost covers them. They
-// are of contest size, so none is a search.
-func (s judgeService) solveAdmitted(ctx context.Context, cases []*pb.Case) ([]*pb.CaseResult, error) {
+// solveOwn solves the service's own cases. They are of contest size, so none is a search.
+func solveOwn(ctx context.Context, cases []*pb.Case) ([]*pb.CaseResult, error) {
 	results := make([]*pb.CaseResult, len(cases))
-	for i, t := range s.tasks(cases) {
+	for i, t := range tasks(cases) {
 		err := t.Err
 		if err == nil {
-			results[i], err = t.Solve(ctx, search.Budget{})
+			results[i], _, err = t.Solve(ctx, search.Budget{})
 		}
 		if err != nil {
 			return nil, err

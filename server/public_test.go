@@ -75,7 +75,7 @@ func TestACrowdWithoutTokensShutsNobodyOut(t *testing.T) {
 		seats int
 		limit func(*Limits)
 	}{
-		"streams": {2, 3, func(l *Limits) { l.MaxStreams = 6 }},
+		"streams": {2, 3, func(l *Limits) { l.MaxStreams = 8 }},
 		"memory":  {256, 2, func(l *Limits) { l.StreamMemory = 4 << 20 }}, // a game of this size holds 0.7 MiB
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -4,21 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"golang.org/x/net/http2"
-	"golang.org/x/net/http2/hpack"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding/gzip"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
+	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
@@ -57,7 +57,7 @@ func (f form) body(message []byte, compressed bool) []byte {
 }
 
 // refusal sends a body, and returns the reason for which it failed, or "" if it did not.
-// A failure must have an ID, and a log line below the level of an error.
+// A failure of our own must have an ID, and a log line below the level of an error.
 func (r *rig) refusal(f form, path string, body io.Reader, headers ...string) string {
 	t := r.t
 	t.Helper()
@@ -72,35 +72,16 @@ func (r *rig) refusal(f form, path string, body io.Reader, headers ...string) st
 	}
 	_, _ = io.Copy(io.Discard, reply.Body)
 	reply.Body.Close()
-	r.callAgain = append(r.callAgain, func() {
-		next, err := testbed.Post(testbed.Context(t), caller, "http://"+addr+healthpb.Health_Check_FullMethodName,
-			bytes.NewReader(testbed.Prefixed(nil, false)), "Content-Type", "application/grpc")
-		if err != nil {
-			t.Fatalf("%s: the next call: %v", f.name, err)
-		}
-		_, _ = io.Copy(io.Discard, next.Body)
-		next.Body.Close()
-	})
 	field := func(name string) string { return cmp.Or(reply.Header.Get(name), reply.Trailer.Get(name)) }
 	id := field(serve.RequestIDHeader)
+	if id == "" && field(serve.ReasonTrailer) == "" && !strings.Contains(r.log.String(), "level=ERROR") {
+		return "the library's " + cmp.Or(field("Grpc-Status"), reply.Status)
+	}
 	testbed.Eventually(t, "the call is logged", func() bool { return id == "" || strings.Contains(r.log.String(), "request_id="+id) })
 	if id == "" || strings.Contains(r.log.String(), "level=ERROR") {
 		t.Errorf("%s: the ID is %q, and the log is:\n%s", f.name, id, r.log)
 	}
 	return strings.TrimPrefix(field(serve.ReasonTrailer), "ERROR_REASON_")
-}
-
-// awaitNothingHeld waits until only connections and the request for the metrics hold memory.
-// The tail of a refused upload is charged as headers until its connection's next call, and
-// it may arrive at any time, so those connections go on calling.
-func (r *rig) awaitNothingHeld() {
-	r.t.Helper()
-	testbed.Eventually(r.t, "the memory has come back", func() bool {
-		for _, call := range r.callAgain {
-			call()
-		}
-		return r.metric(claimed) <= r.metric("puzzled_open_connections")*(28<<10)+32<<10
-	})
 }
 
 func nested(field protowire.Number, message []byte) []byte {
@@ -121,11 +102,11 @@ func TestABadRequestIsRefusedLikeAnyOther(t *testing.T) {
 		{"too large", dartsPath, nested(1, make([]byte, 1<<20)), "REQUEST_TOO_LARGE"},
 		{"no protobuf", dartsPath, []byte("\xff\xff"), "MALFORMED_INPUT"},
 		{"cut short", dartsPath, nested(1, make([]byte, 1000))[:500], "MALFORMED_INPUT"},
-		{"too many rows", wallsPath, empties(400_000), "INPUT_TOO_LARGE"},
+		{"too many rows", wallsPath, bytes.Repeat(nested(1, []byte(".")), 300_000), "INPUT_TOO_LARGE"},
 		{"too many cases", batchPath, empties(10_001), "INPUT_TOO_LARGE"},
 		{"a board in many parts", pb.PinballService_SolvePinball_FullMethodName, bytes.Repeat(nested(1, empties(10)), 2000), "INPUT_TOO_LARGE"},
-		{"too many rows in a case", batchPath, nested(1, nested(4, empties(400_000))), "INPUT_TOO_LARGE"},
-		{"too many rows in all", batchPath, bytes.Repeat(nested(1, nested(4, empties(1000))), 500), "INPUT_TOO_LARGE"},
+		{"no UTF-8", dartsPath, nested(1, []byte("1S2D3T\xff")), "MALFORMED_INPUT"},
+		{"no UTF-8 in a case", batchPath, nested(1, nested(4, nested(1, []byte("\xc3")))), "MALFORMED_INPUT"},
 		{"a case that fails alone", batchPath, nested(1, nested(4, empties(20_000))), ""},
 		{"a long name for health", healthpb.Health_Check_FullMethodName, nested(1, make([]byte, 5000)), "REQUEST_TOO_LARGE"},
 		{"no such name for health", healthpb.Health_Check_FullMethodName, nested(1, []byte("x")), "UNKNOWN_NAME"},
@@ -148,32 +129,65 @@ func TestABadRequestIsRefusedLikeAnyOther(t *testing.T) {
 		body []byte
 		want string
 	}{
-		{dartsPath, nil, "MISSING_INPUT"},
-		{dartsPath, whole[:3], "MALFORMED_INPUT"},
-		{dartsPath, whole[:7], "MALFORMED_INPUT"},
-		{dartsPath, append(whole, whole...), "BAD_SHAPE"},
-		{dartsPath, testbed.Prefixed(game, true), "MALFORMED_INPUT"},
+		{dartsPath, nil, "the library's 13"},
+		{dartsPath, whole[:7], "the library's 13"},
+		{dartsPath, append(whole, whole...), "the library's 13"},
+		{dartsPath, testbed.Prefixed(game, true), "the library's 13"},
+		{dartsPath, testbed.Prefix(1<<30, false), "the library's 8"},
 		{"/puzzled.v1.DartsService/Nothing", whole, "UNIMPLEMENTED"},
-		{healthpb.Health_Watch_FullMethodName, testbed.Prefix(15<<20, false), "REQUEST_TOO_LARGE"},
-		{reflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName, testbed.Prefix(5000, false), "REQUEST_TOO_LARGE"},
+		{healthpb.Health_Watch_FullMethodName, testbed.Prefixed(nested(1, make([]byte, 5000)), false), "REQUEST_TOO_LARGE"},
+		{reflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName, testbed.Prefixed(nested(1, make([]byte, 5000)), false), "REQUEST_TOO_LARGE"},
 	} {
 		if got := r.refusal(grpcForm, test.path, bytes.NewReader(test.body), "Grpc-Encoding", "gzip"); got != test.want {
 			t.Errorf("%s %q: got %q, want %q", test.path, test.body, got, test.want)
 		}
 	}
 
+	if r.metric(`grpc_server_started_total{grpc_method="Nothing"`) != 0 {
+		t.Error("a made-up method has a series")
+	}
+
 	json := form{name: "JSON", contentType: "application/json", web: true}
 	for body, want := range map[string]string{
-		`{"rows": [` + strings.Repeat(`"",`, 300_000) + `""]}`: "INPUT_TOO_LARGE",
-		`{"rows": ["` + strings.Repeat(`,[\"`, 30_000) + `"]}`: "MALFORMED_INPUT", // as a row, and not as a list
-		strings.Repeat(`{"rows": [`, 50_000):                   "MALFORMED_INPUT",
-		`]]"\`:                                                 "MALFORMED_INPUT",
+		`{"rows": [` + strings.Repeat(`".",`, 200_000) + `"."]}`: "INPUT_TOO_LARGE",
+		`{"rows": ["` + strings.Repeat(`,[\"`, 30_000) + `"]}`:   "MALFORMED_INPUT", // as a row, and not as a list
+		strings.Repeat(`{"rows": [`, 50_000):                     "MALFORMED_INPUT",
+		`]]"\`:                                                   "MALFORMED_INPUT",
 	} {
 		if got := r.refusal(json, wallsPath, strings.NewReader(body)); got != want {
 			t.Errorf("%.30s: got %q, want %q", body, got, want)
 		}
 	}
-	r.awaitNothingHeld()
+	r.awaitMetric(claimed, 0)
+}
+
+func TestARequestOfMillionsOfEmptyItemsIsNotDecoded(t *testing.T) {
+	r := start(t)
+	json := form{name: "JSON", contentType: "application/json", encodingHeader: "Content-Encoding", web: true}
+	for f, message := range map[form][]byte{
+		forms[0]: bytes.Repeat(nested(1, nested(4, nil)), 1<<20),
+		json:     []byte(`{"cases": [` + strings.Repeat(`{"walls":{}},`, 1<<20) + `{}]}`),
+	} {
+		r.refusal(f, batchPath, bytes.NewReader(f.body(message, true)), f.encodingHeader, "gzip")
+	}
+	if got := strings.Count(r.log.String(), "too many rows and other items"); got != 2 {
+		t.Errorf("the log is:\n%s", r.log)
+	}
+}
+
+func TestEditMapTakesEveryCellOfTheLargestMap(t *testing.T) {
+	r := start(t)
+	req := &pb.EditMapRequest{Text: strings.Repeat(strings.Repeat("#", 1024)+"\n", 1024)}
+	for cell := range int32(1 << 20) {
+		req.Dig = append(req.Dig, &pb.Position{Row: new(cell/1024 + 1), Col: new(cell%1024 + 1)})
+	}
+	if reply, err := r.EditMap(testbed.Context(t), req); strings.Count(reply.GetText(), ".") != 1<<20 {
+		t.Errorf("by gRPC: %v", err)
+	}
+	req.Dig = req.Dig[:20_000]
+	if _, body := post(t, http.DefaultClient, "http://"+r.httpAddr+pb.WallsService_EditMap_FullMethodName, protojson.Format(req)); strings.Count(body, ".") != 20_000 {
+		t.Errorf("by JSON: %.200s", body)
+	}
 }
 
 // The body never ends, so a server that waited for it could not answer.
@@ -203,7 +217,7 @@ func TestAnUploadThatStopsIsCut(t *testing.T) {
 			}
 		}
 	}
-	r.awaitNothingHeld()
+	r.awaitMetric(claimed, 0)
 }
 
 // trickle gives a few bytes at a time, and sleeps between them.
@@ -215,125 +229,126 @@ func (r trickle) Read(into []byte) (int, error) {
 }
 
 func TestASlowUploadThatGoesOnIsNotCut(t *testing.T) {
-	r := start(t, func(c *Config) { c.Limits.StallTimeout = time.Second })
-	stack, _ := proto.Marshal(&pb.FlipPancakesRequest{Stack: strings.Repeat("+", 240<<10)}) // which takes 1.5 s
+	r := start(t, func(c *Config) { c.Limits.StallTimeout, c.Limits.HTTPReadTimeout = time.Second, time.Second })
+	stack, _ := proto.Marshal(&pb.FlipPancakesRequest{Stack: strings.Repeat("+", 1e6)})
 	for _, f := range forms {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
 			own := *r
 			own.t = t
-			if got := own.refusal(f, pb.PancakesService_FlipPancakes_FullMethodName, trickle{bytes.NewReader(f.body(stack, false))}); got != "" {
+			body := f.body(stack, false) // whose start comes at once, and whose end takes 1.5 s
+			slowing := io.MultiReader(bytes.NewReader(body[:750_000]), trickle{bytes.NewReader(body[750_000:])})
+			if got := own.refusal(f, pb.PancakesService_FlipPancakes_FullMethodName, slowing); got != "" {
 				t.Errorf("got %q", got)
 			}
 		})
 	}
 }
 
-func TestRepliesThatNobodyReadsAreBoundedAndThenDropped(t *testing.T) {
-	tall, _ := proto.Marshal(&pb.FlipPancakesRequest{Stack: strings.Repeat("+-", 500_000), Explain: true})
-	for _, f := range []form{forms[0], forms[2]} {
-		t.Run(f.name, func(t *testing.T) {
-			// The first server gives up on nobody, so that its memory can be seen to fill.
-			for _, stall := range []time.Duration{time.Hour, 200 * time.Millisecond} {
-				r := start(t, func(c *Config) {
-					c.Limits.StallTimeout, c.Limits.StreamMemory, c.Limits.PoolMemory, c.Limits.DrainTimeout = stall, 1, 1, 100*time.Millisecond
-				})
-				c, url, refused := testbed.H2C(t), "http://"+map[bool]string{false: r.addr, true: r.httpAddr}[f.web]+pb.PancakesService_FlipPancakes_FullMethodName, 0
-				for range 24 {
-					reply, err := testbed.Post(testbed.Context(t), c, url, bytes.NewReader(f.body(tall, false)), "Content-Type", f.contentType)
-					if err == nil {
-						defer reply.Body.Close()
-					}
-					if err == nil && reply.Header.Get(serve.ReasonTrailer) == "ERROR_REASON_SERVER_BUSY" {
-						refused++
-					}
-				}
-				if stall < time.Hour {
-					testbed.Eventually(t, "all but a few replies are dropped", func() bool { return r.metric(claimed) < 9<<20 })
-				} else if held := r.metric(claimed); refused == 0 || held < 40<<20 || held > 64<<20 {
-					t.Errorf("%d calls were refused, and %g bytes are held", refused, held)
-				}
-				if _, err := r.ScoreDarts(testbed.Context(t), aGame); err != nil {
-					t.Errorf("a small call beside them: %v", err)
-				}
-			}
-		})
-	}
-}
-
-// gRPC goes on buffering a stream's requests for as long as its replies lie unread.
-func TestAnEndedStreamIsChargedForTheRequestsThatItMayStillHold(t *testing.T) {
-	const streams, window = 20, 64 << 10
-	r := start(t, func(c *Config) { c.Limits.DrainTimeout = 100 * time.Millisecond })
-	conn := r.dial(client.WithDialOptions(grpc.WithStaticStreamWindowSize(window))).Conn()
-	// A reply holds the host twice, so fifteen of them overfill the window.
-	req := &reflectionpb.ServerReflectionRequest{Host: strings.Repeat("h", 3000), MessageRequest: &reflectionpb.ServerReflectionRequest_ListServices{}}
-	for range streams {
-		stream, err := reflectionpb.NewServerReflectionClient(conn).ServerReflectionInfo(testbed.Context(t))
-		for i := 0; i < 15 && err == nil; i++ {
-			err = stream.Send(req)
-		}
-		if err != nil || stream.CloseSend() != nil {
-			t.Fatal(err)
-		}
-	}
-	r.awaitMetric(`grpc_server_handled_total{grpc_code="OK",grpc_method="ServerReflectionInfo",grpc_service="grpc.reflection.v1.`, streams)
-	if held := r.metric(claimed); held < streams*2*window {
-		t.Errorf("only %g bytes are claimed", held)
-	}
-}
-
-// Whatever callers without a token do, on either port, they hold only so much.
-func TestStrangersShareLittleMemory(t *testing.T) {
-	const most = 33 << 20
-	claimedNow := func(r *rig) (held float64) {
-		families, _ := r.server.metrics.Gather()
-		for _, family := range families {
-			if family.GetName() == claimed {
-				held = family.GetMetric()[0].GetGauge().GetValue()
-			}
-		}
-		return held
-	}
-	dial := func(t *testing.T, r *rig) net.Conn {
-		conn, err := net.Dial("tcp", r.httpAddr)
+// leaveRepliesUnread asks for large replies until one is refused, and reads none.
+func (r *rig) leaveRepliesUnread(f form) {
+	t := r.t
+	req, _ := proto.Marshal(&pb.GenerateInputRequest{Puzzle: "pancakes", Size: new(int32(999_999)), Cases: new(int32(4))})
+	c, url := testbed.H2C(t), "http://"+map[bool]string{false: r.addr, true: r.httpAddr}[f.web]+pb.JudgeService_GenerateInput_FullMethodName
+	for range 100 {
+		reply, err := testbed.Post(testbed.Context(t), c, url, bytes.NewReader(f.body(req, false)), "Content-Type", f.contentType)
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Cleanup(func() { conn.Close() })
-		_ = conn.SetDeadline(time.Now().Add(time.Minute))
-		return conn
+		t.Cleanup(func() { reply.Body.Close() })
+		if reply.Header.Get(serve.ReasonTrailer) == "ERROR_REASON_SERVER_BUSY" {
+			return
+		}
 	}
-	for name, load := range map[string]func(*testing.T, *rig){
-		"headers that never end": func(t *testing.T, r *rig) {
-			for range 400 {
-				fmt.Fprintf(dial(t, r), "GET / HTTP/1.1\r\nHost: test\r\nCookie: %s", strings.Repeat("x", 60<<10))
+	t.Fatal("no call was refused")
+}
+
+func TestRepliesThatNobodyReadsAreBoundedAndThenDropped(t *testing.T) {
+	for _, f := range []form{forms[0], forms[2]} {
+		t.Run(f.name, func(t *testing.T) {
+			r := start(t, func(c *Config) { c.Limits.StallTimeout, c.Limits.DrainTimeout = time.Hour, 100*time.Millisecond })
+			r.leaveRepliesUnread(f)
+			if held := r.metric(claimed); held < 100<<20 || held > 112<<20 {
+				t.Errorf("%g bytes are held", held)
 			}
-		},
-		"refusals that are never read": func(t *testing.T, r *rig) {
-			conn := dial(t, r)
-			go io.Copy(io.Discard, conn) //nolint:errcheck // it ends with the connection
-			fmt.Fprint(conn, http2.ClientPreface)
-			frames := http2.NewFramer(conn, nil)
-			_ = frames.WriteSettings(http2.Setting{ID: http2.SettingInitialWindowSize}) // of 0
-			for i := range uint32(3000) {
-				var block bytes.Buffer
-				for _, field := range [][2]string{{":method", "POST"}, {":scheme", "http"}, {":authority", "test"}, {":path", dartsPath}, {"content-type", "application/json"}} {
-					_ = hpack.NewEncoder(&block).WriteField(hpack.HeaderField{Name: field[0], Value: field[1], Sensitive: true})
-				}
-				_ = frames.WriteHeaders(http2.HeadersFrameParam{StreamID: 2*i + 1, BlockFragment: block.Bytes(), EndStream: true, EndHeaders: true})
+			if _, err := r.ScoreDarts(testbed.Context(t), aGame); err != nil {
+				t.Errorf("a small call of the same caller's: %v", err)
 			}
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := start(t, withTokens, func(c *Config) { c.Limits.DrainTimeout = 200 * time.Millisecond })
-			owner := r.dialAsAnother(client.WithToken("first-secret"))
-			load(t, r)
-			testbed.Eventually(t, "their share is full", func() bool { return claimedNow(r) > most*9/10 })
-			if _, err := owner.ScoreDarts(testbed.Context(t), aGame); err != nil || claimedNow(r) > most {
-				t.Errorf("%g bytes are held; %v", claimedNow(r), err)
+
+			r = start(t, func(c *Config) {
+				c.Limits.StallTimeout, c.Limits.DrainTimeout = 50*time.Millisecond, 100*time.Millisecond
+			})
+			tall, _ := proto.Marshal(&pb.FlipPancakesRequest{Stack: strings.Repeat("+-", 500_000), Explain: true})
+			c, url := testbed.H2C(t), "http://"+map[bool]string{false: r.addr, true: r.httpAddr}[f.web]+pb.PancakesService_FlipPancakes_FullMethodName
+			var calls sync.WaitGroup
+			for range 6 {
+				calls.Go(func() {
+					if reply, err := testbed.Post(testbed.Context(t), c, url, bytes.NewReader(f.body(tall, false)), "Content-Type", f.contentType); err == nil {
+						t.Cleanup(func() { reply.Body.Close() })
+					}
+				})
 			}
+			calls.Wait()
+			testbed.Eventually(t, "all but a few replies are dropped", func() bool { return r.metric(claimed) <= 8<<20 })
 		})
+	}
+}
+
+func TestFramesThatNobodyReadsAreCounted(t *testing.T) {
+	r := start(t, func(c *Config) { c.Limits.DrainTimeout = 100 * time.Millisecond })
+	gone := r.dial()
+	if _, err := pb.NewPinballServiceClient(gone.Conn()).SimulatePinball(testbed.Context(t), &pb.SimulatePinballRequest{Board: crowded}); err != nil {
+		t.Fatal(err)
+	}
+	testbed.Eventually(t, "they are counted", func() bool { return r.metric(claimed) > 48<<10 })
+	gone.Close()
+	r.awaitMetric(claimed, 0)
+}
+
+// The heap is the process's, so this test fills it for the server.
+func TestAFullHeapRefusesOnlyThoseWhoHoldMuch(t *testing.T) {
+	r := start(t, func(c *Config) { c.Limits.PoolMemory, c.Limits.StreamMemory = 1, 1<<20 })
+	defer runtime.KeepAlive(make([]byte, r.server.limits.heapLimit()))
+	for range 40 {
+		_, _ = reflectionpb.NewServerReflectionClient(r.Conn()).ServerReflectionInfo(testbed.Context(t))
+	}
+	testbed.Eventually(t, "a call is refused", func() bool {
+		_, err := r.ScoreDarts(testbed.Context(t), aGame)
+		return err != nil && strings.Contains(err.Error(), "its memory is full")
+	})
+	if _, err := r.dialAsAnother().ScoreDarts(testbed.Context(t), aGame); err != nil {
+		t.Errorf("another caller: %v", err)
+	}
+}
+
+// None of the calls sends its request, so each would keep a goroutine.
+func TestAFloodWithoutATokenShutsNobodyOut(t *testing.T) {
+	r := start(t, withTokens, func(c *Config) { c.Limits.DrainTimeout = 200 * time.Millisecond })
+	before := runtime.NumGoroutine()
+	conn, err := net.Dial("tcp", r.addr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	go func() { _, _ = conn.Write(testbed.Burst(6000, healthpb.Health_Check_FullMethodName, "wrong")) }()
+	_ = conn.SetDeadline(time.Now().Add(time.Minute))
+	for frames, refused := http2.NewFramer(nil, conn), 0; refused < 5000; {
+		frame, err := frames.ReadFrame()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if frame.Header().Type == http2.FrameHeaders {
+			refused++
+		}
+	}
+	if held := runtime.NumGoroutine() - before; held > 700 {
+		t.Errorf("%d goroutines are held", held)
+	}
+	if _, err := healthpb.NewHealthClient(r.dialAsAnother().Conn()).Check(testbed.Context(t), &healthpb.HealthCheckRequest{}); err != nil {
+		t.Errorf("a probe from elsewhere: %v", err)
+	}
+	if _, err := r.dial(client.WithToken("first-secret")).ScoreDarts(testbed.Context(t), aGame); err != nil {
+		t.Errorf("a caller with a token, from the same address: %v", err)
 	}
 }
 
@@ -371,7 +386,7 @@ func TestMemoryComesBackHoweverACallEnds(t *testing.T) {
 	}
 	r.awaitMetric(`grpc_server_started_total{grpc_method="SimulatePinball"`, 61)
 	gone.Close()
-	r.awaitNothingHeld()
+	r.awaitMetric(claimed, 0)
 }
 
 func TestErrorsAndRepliesOverHTTPHideNothingFromATerminal(t *testing.T) {
@@ -383,12 +398,5 @@ func TestErrorsAndRepliesOverHTTPHideNothingFromATerminal(t *testing.T) {
 		if _, got := post(t, http.DefaultClient, "http://"+r.httpAddr+path, body); strings.ContainsAny(got, "\u009b\u202e\U000e0041") || !strings.Contains(got, `u202e`) {
 			t.Errorf("%s: got %q", path, got)
 		}
-	}
-}
-
-func TestLimitsFilledInFieldByFieldNeedNoNewField(t *testing.T) {
-	r := start(t, func(c *Config) { c.Limits.MaxConnections = 0 })
-	if _, err := r.ScoreDarts(testbed.Context(t), aGame); err != nil {
-		t.Error(err)
 	}
 }

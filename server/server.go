@@ -1,5 +1,6 @@
 // Package server is the puzzled service. It puts the puzzles, the interceptors and
-// the limits together, and serves batches and the judge. The daemon in cmd/puzzled
+// the limits together, and serves batches and the judge. chain.go has the path of a gRPC
+// call, and web.go leads the HTTP port's calls into it. The daemon in cmd/puzzled
 // adds flags, listeners and signals, and package servertest starts it in memory.
 package server
 
@@ -8,17 +9,15 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
 	"net"
 	"sync"
 	"time"
 
+	grpcprom "github.com/grpc-ecosystem/go-grpc-middleware/providers/prometheus"
 	"github.com/prometheus/client_golang/prometheus"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 	reflectionv1 "google.golang.org/grpc/reflection/grpc_reflection_v1"
 	reflectionv1alpha "google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
@@ -36,16 +35,6 @@ import (
 const (
 	// pipeSize is the buffer of an in-process connection, each way.
 	pipeSize = 256 << 10
-	// streamWorkers are goroutines kept between calls, whose stacks have already
-	// grown to fit the chain. They are no limit: past them, a call gets a new one.
-	streamWorkers = 64
-	// Fixed flow-control windows spare small calls the pings that would size them. A
-	// larger message still passes whole.
-	streamWindow = 64 << 10
-	connWindow   = 4 << 20
-	// connBuffer is a quarter of gRPC's own, since on every tick each of thousands of
-	// watchers holds one for a frame of a few hundred bytes.
-	connBuffer = 8 << 10
 )
 
 // Server is one replica of the service.
@@ -55,18 +44,19 @@ type Server struct {
 	log     *slog.Logger
 	metrics *prometheus.Registry
 	health  *health.Server
-	chain   *serve.Chain
+	calls   *grpcprom.ServerMetrics
+	gate    *serve.Gate
 	runner  *task.Runner
+	// methods holds the full name of each that is registered.
+	methods map[string]bool
 
 	// draining ends when searches must answer and streams must end.
 	draining context.Context
 	drain    context.CancelFunc
-	// cutting ends when whatever is still open must be closed.
-	cutting context.Context
-	cut     context.CancelFunc
 
 	// Two gRPC servers share the handlers and the chain. The local one takes
-	// in-process connections, and so has no TLS and no bounds on a connection.
+	// in-process connections, the HTTP port's among them, and so has no TLS
+	// and no bounds on a connection.
 	public, local *grpc.Server
 	pipes         *bufconn.Listener
 	web           web
@@ -84,41 +74,48 @@ func newServer(config Config, more ...*grpc.ServiceDesc) (*Server, error) {
 		limits:  *cmp.Or(config.Limits, DefaultLimits()),
 		log:     cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 		metrics: prometheus.NewRegistry(),
+		calls:   newCallMetrics(),
+		methods: map[string]bool{},
 		health:  health.NewServer(),
 		pipes:   bufconn.Listen(pipeSize),
 	}
 	s.draining, s.drain = context.WithCancel(context.Background())
-	s.cutting, s.cut = context.WithCancel(context.Background())
+	s.metrics.MustRegister(s.calls)
+	l := &s.limits
 	s.runner = task.NewRunner(s.draining, task.Limits{
-		PoolCores: s.limits.PoolCores, PoolQueue: s.limits.PoolQueue, PoolMemory: s.limits.PoolMemory,
-		SearchMemory: s.limits.SearchMemory, StreamMemory: s.limits.StreamMemory, MaxTimeLimit: s.limits.MaxTimeLimit,
-		MaxStreams: s.limits.MaxStreams, MaxConnections: cmp.Or(s.limits.MaxConnections, defaultMaxConnections),
+		PoolCores: l.PoolCores, PoolQueue: l.PoolQueue, PoolMemory: l.PoolMemory,
+		SearchMemory: l.SearchMemory, StreamMemory: l.StreamMemory, MaxTimeLimit: l.MaxTimeLimit,
 	}, s.metrics)
-	s.chain = serve.NewChain(s.draining, serve.Settings{
-		Log: s.log, Metrics: s.metrics, Runner: s.runner, Public: publicMethods(config), MaxRequestSize: s.limits.MaxRequestSize,
-		RateLimit: s.limits.RateLimit, RateBurst: s.limits.RateBurst, StallTimeout: s.limits.StallTimeout, DrainTimeout: s.limits.DrainTimeout,
-	})
+	s.gate = serve.NewGate(s.draining, serve.Settings{
+		Log: s.log, Public: publicMethods(config),
+		MaxRequestSize: l.MaxRequestSize, MessageMemory: l.messageMemory(), HeapLimit: l.heapLimit(),
+		MaxConnections: l.MaxConnections, MaxStreams: l.MaxStreams,
+		RateLimit: l.RateLimit, RateBurst: l.RateBurst, StallTimeout: l.StallTimeout, DrainTimeout: l.DrainTimeout,
+	}, s.metrics)
 	var originsErr, ancestorsErr error
 	s.config.CORSOrigins, originsErr = gateway.ParseOrigins("cors-origins", config.CORSOrigins)
 	s.config.FrameAncestors, ancestorsErr = gateway.ParseOrigins("frame-ancestors", config.FrameAncestors)
-	if err := errors.Join(s.limits.validate(), originsErr, ancestorsErr, s.chain.SetTokens(config.Tokens)); err != nil {
+	if err := errors.Join(l.validate(), originsErr, ancestorsErr, s.gate.SetTokens(config.Tokens)); err != nil {
 		return nil, err
 	}
 
-	shared := s.chain.ServerOptions()
+	options := s.callOptions()
 	if config.Tracing != nil {
-		shared = append(shared, grpc.StatsHandler(config.Tracing))
+		options = append(options, grpc.StatsHandler(config.Tracing))
 	}
-	s.local, s.public = grpc.NewServer(shared...), grpc.NewServer(append(s.connectionOptions(), shared...)...)
-	s.register(registrar{s})
+	s.local, s.public = grpc.NewServer(options...), grpc.NewServer(append(s.connectionOptions(), options...)...)
+	both := serve.Registrar{s.local, s.public}
+	s.register(both)
 	for _, desc := range more {
-		registrar{s}.RegisterService(desc, nil)
+		both.RegisterService(desc, nil)
 	}
-	for name := range s.public.GetServiceInfo() {
-		s.health.SetServingStatus(name, healthpb.HealthCheckResponse_SERVING)
+	for service, info := range s.public.GetServiceInfo() {
+		s.health.SetServingStatus(service, healthpb.HealthCheckResponse_SERVING)
+		for _, method := range info.Methods {
+			s.methods["/"+service+"/"+method.Name] = true
+		}
 	}
-	s.background.Go(func() { s.chain.Guard(s.cutting) })
-	s.background.Go(func() { _ = s.local.Serve(s.chain.Listener(s.pipes)) }) // fails only by being stopped
+	s.background.Go(func() { _ = s.local.Serve(s.gate.Listener(s.pipes)) }) // fails only by being stopped
 	return s, nil
 }
 
@@ -138,38 +135,7 @@ func (s *Server) SetTokens(tokens []string) error {
 	if len(tokens) == 0 {
 		return errors.New("found no token, expected one or more")
 	}
-	return s.chain.SetTokens(tokens)
-}
-
-func (s *Server) connectionOptions() []grpc.ServerOption {
-	options := []grpc.ServerOption{
-		grpc.NumStreamWorkers(streamWorkers),
-		grpc.StaticStreamWindowSize(streamWindow),
-		grpc.StaticConnWindowSize(connWindow),
-		grpc.ReadBufferSize(connBuffer),
-		grpc.WriteBufferSize(connBuffer),
-		grpc.ConnectionTimeout(s.limits.KeepaliveTimeout),
-		grpc.MaxConcurrentStreams(uint32(min(s.limits.MaxConnectionCalls, math.MaxInt32))),
-		grpc.KeepaliveParams(keepalive.ServerParameters{
-			Time:             s.limits.KeepaliveTime,
-			Timeout:          s.limits.KeepaliveTimeout,
-			MaxConnectionAge: s.limits.MaxConnectionAge,
-		}),
-		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: s.limits.KeepaliveMinTime, PermitWithoutStream: true}),
-	}
-	if s.config.TLS != nil {
-		options = append(options, grpc.Creds(credentials.NewTLS(s.config.TLS)))
-	}
-	return options
-}
-
-// registrar puts each service behind the chain, on both gRPC servers.
-type registrar struct{ *Server }
-
-func (r registrar) RegisterService(desc *grpc.ServiceDesc, service any) {
-	chained := r.chain.Register(desc, service)
-	r.local.RegisterService(chained, nil)
-	r.public.RegisterService(chained, nil)
+	return s.gate.SetTokens(tokens)
 }
 
 func (s *Server) register(on grpc.ServiceRegistrar) {
@@ -187,8 +153,8 @@ func (s *Server) register(on grpc.ServiceRegistrar) {
 
 // Serve serves gRPC on the listener until Shutdown, and then returns nil.
 func (s *Server) Serve(listener net.Listener) error {
-	s.chain.InitializeMetrics()
-	if err := s.public.Serve(s.chain.Listener(listener)); !errors.Is(err, grpc.ErrServerStopped) {
+	s.calls.InitializeMetrics(s.public)
+	if err := s.public.Serve(s.gate.Listener(listener)); !errors.Is(err, grpc.ErrServerStopped) {
 		return err
 	}
 	return nil
@@ -205,10 +171,9 @@ func (s *Server) Dial(ctx context.Context, _ string) (net.Conn, error) {
 // streams end with UNAVAILABLE; whatever is still open near the timeout is cut.
 func (s *Server) Shutdown() {
 	// The last tenth is left for cutting, and for the caller's own clean-up.
-	ctx := s.cutting
-	defer time.AfterFunc(s.limits.DrainTimeout/10*9, s.cut).Stop()
+	ctx, cut := context.WithTimeout(context.Background(), s.limits.DrainTimeout/10*9)
 	context.AfterFunc(ctx, func() {
-		s.chain.CloseConnections() // Stop would wait for a silent one to finish its handshake
+		s.gate.CloseConnections() // Stop would wait for a silent one to finish its handshake
 		s.public.Stop()
 		s.local.Stop()
 	})
@@ -224,6 +189,6 @@ func (s *Server) Shutdown() {
 	s.web.shutdown(ctx)
 	s.local.GracefulStop()
 	public.Wait()
-	s.cut()
+	cut()
 	s.background.Wait()
 }

@@ -1,10 +1,13 @@
 package server
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -144,6 +147,38 @@ func TestAStalledHTTPReaderIsCutOff(t *testing.T) {
 	r.awaitMetric("puzzled_open_streams", 0)
 }
 
+// The times are a thirtieth of the default's, so this reader stands for one of a frame a second.
+func TestASteadyHTTPReaderIsNotCutAndAStalledOneIsToldWhy(t *testing.T) {
+	t.Parallel()
+	begin := func(r *rig) *bufio.Reader {
+		reply, err := testbed.Post(testbed.Context(t), http.DefaultClient, "http://"+r.httpAddr+gamePath,
+			strings.NewReader(protojson.Format(&pb.SimulatePinballRequest{Board: testbed.Straight(300)})), "Content-Type", "application/json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { reply.Body.Close() })
+		return bufio.NewReader(reply.Body)
+	}
+	lastLine := func(lines *bufio.Reader) string {
+		rest, _ := io.ReadAll(lines)
+		return string(rest[bytes.LastIndexByte(bytes.TrimSpace(rest), '\n')+1:])
+	}
+	r := start(t, func(c *Config) { c.Limits.StallTimeout = time.Second })
+	steady, stalled := begin(r), begin(r)
+	for !strings.Contains(r.log.String(), "waited too long") {
+		if _, err := steady.ReadString('\n'); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Second / 30)
+	}
+	if got := lastLine(stalled); !strings.HasPrefix(got, `{"error":`) || !strings.Contains(got, "waited too long") {
+		t.Errorf("the stalled reader's last line is %.200s", got)
+	}
+	if got := lastLine(steady); !strings.HasPrefix(got, `{"summary":`) {
+		t.Errorf("the steady reader's last line is %.200s", got)
+	}
+}
+
 func TestAPlainJSONStreamHeedsATimeoutAndAGzipBody(t *testing.T) {
 	url := "http://" + start(t).httpAddr + pb.PinballService_SimulatePinball_FullMethodName
 	slow := `{"board": ` + smallBoard + `, "tick_interval": "3600s"}`
@@ -174,8 +209,8 @@ func TestGRPCWebInBase64(t *testing.T) {
 			}
 		}
 		for len(decoded) > 0 {
-			end := serve.PrefixSize + binary.BigEndian.Uint32(decoded[1:])
-			messages, decoded = append(messages, string(decoded[serve.PrefixSize:end])), decoded[end:]
+			end := 5 + binary.BigEndian.Uint32(decoded[1:])
+			messages, decoded = append(messages, string(decoded[5:end])), decoded[end:]
 		}
 		if got := reply.Header.Get("Content-Type"); got != "application/grpc-web-text" {
 			t.Errorf("the content type is %s", got)

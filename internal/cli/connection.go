@@ -54,7 +54,6 @@ func (c *connection) connect() (_ *client.Client, err error) {
 		limits.MaxRequestSize = 4 * maxFile // an input and an output, and both written out
 		limits.MaxTimeLimit, limits.StallTimeout, limits.PoolQueue = unbounded, unbounded, limits.MaxStreams
 		limits.SearchMemory, limits.PoolMemory = embeddedMemory, embeddedMemory
-		limits.StreamMemory = 64 * maxFile // which requests draw on too
 		if c.embedded, err = server.New(server.Config{Limits: limits}); err != nil {
 			return nil, err
 		}

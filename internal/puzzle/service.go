@@ -17,7 +17,7 @@ type Service struct {
 	// Owns reports whether a case of a batch is one of this puzzle's.
 	Owns func(*pb.Case) bool
 	// Task checks such a case, and returns the work of solving it.
-	Task func(*task.Runner, *pb.Case) task.Task[*pb.CaseResult]
+	Task func(*pb.Case) task.Task[*pb.CaseResult]
 	// Searches is true if the puzzle's time does not follow from its size. Such a puzzle
 	// has a stream of progress, and its witness is its working.
 	Searches bool

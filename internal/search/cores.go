@@ -27,6 +27,13 @@ func (c *Cores) Set(share int) {
 	c.wake()
 }
 
+// Share returns the present share.
+func (c *Cores) Share() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.share
+}
+
 func (c *Cores) acquire() {
 	turn := make(chan struct{})
 	c.mu.Lock()

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 	"time"
 )
 
@@ -19,16 +20,34 @@ const (
 // Meter tells one worker when to stop. It is polled by work done, so that the
 // check costs a subtraction in an inner loop.
 type Meter struct {
-	done    <-chan struct{}
-	cores   *Cores // nil outside Budget.Run
-	credit  int
-	began   time.Time
-	stopped bool
+	done      <-chan struct{}
+	cores     *Cores     // nil outside Budget.Run
+	allowance *allowance // nil outside WithWork
+	credit    int
+	began     time.Time
+	stopped   bool
 }
 
 // NewMeter returns a meter for work on the calling goroutine.
 func NewMeter(ctx context.Context) *Meter {
-	return &Meter{done: ctx.Done(), began: time.Now()}
+	left, _ := ctx.Value(allowanceKey{}).(*allowance)
+	return &Meter{done: ctx.Done(), allowance: left, began: time.Now()}
+}
+
+// allowance is the work that the meters of one context may still spend.
+type allowance struct {
+	left atomic.Int64
+	stop context.CancelFunc
+}
+
+type allowanceKey struct{}
+
+// WithWork returns a context that ends once its meters have spent about so much work.
+func WithWork(ctx context.Context, work int64) (context.Context, context.CancelFunc) {
+	ctx, stop := context.WithCancel(ctx)
+	a := &allowance{stop: stop}
+	a.left.Store(work)
+	return context.WithValue(ctx, allowanceKey{}, a), stop
 }
 
 // Spend records work, in units of about one memory access, and reports whether
@@ -49,6 +68,9 @@ func (m *Meter) Stopped() bool {
 		}
 		runtime.Gosched()
 		m.began = time.Now()
+	}
+	if a := m.allowance; a != nil && a.left.Add(int64(m.credit-pollEvery)) < 0 {
+		a.stop()
 	}
 	select {
 	case <-m.done:

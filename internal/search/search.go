@@ -18,6 +18,9 @@ const (
 	Undecided                    // no answer within the cap was found, nor ruled out
 )
 
+// Proven reports whether more time could change nothing.
+func (s Status) Proven() bool { return s == Optimal || s == Infeasible }
+
 // ErrUnsound marks an answer that failed its own replay, or a bound that an answer
 // contradicts. It is a bug in an engine, and is reported in place of that answer.
 var ErrUnsound = errors.New("the search's answer failed its own check")

@@ -2,91 +2,147 @@ package serve
 
 import (
 	"context"
-	"errors"
-	"math/rand/v2"
+	"crypto/rand"
+	"crypto/sha256"
+	random "math/rand/v2"
 	"strconv"
-	"sync/atomic"
+	"sync"
 	"time"
 
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors"
-	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/peer"
+	"google.golang.org/grpc/tap"
 
 	"github.com/puzzled/puzzled/internal/task"
 )
 
 const (
-	requestIDField = "request_id"
-	maxRequestID   = 128
+	ticketHeader = "puzzled-ticket"
+	maxRequestID = 128
+	// smallMessage is the size below which a message is not counted, so that a caller's own
+	// large calls cannot shut out its small ones.
+	smallMessage = 16 << 10
 )
 
-// call is one call, and the stream that its handler sees.
-type call struct {
-	Origin
-	method *Method
-	wire   Wire
-	conn   *connection
-	ctx    context.Context
-	began  time.Time
-	id     string
-	caller task.Caller
+// Call is one call on either port, from its headers to its end.
+type Call struct {
+	task.Caller
+	ID       string
+	Began    time.Time
+	Watchdog Watchdog
 
-	claim *task.Claim
-	// request is the memory drawn for the latest request, as it is decoded.
-	request int64
-	// failure is set by whoever cuts the call.
-	failure atomic.Pointer[Failure]
+	gate  *Gate
+	class *class
+	peer  *peer.Peer
+	conn  *conn
+	// seat is the name under which it counts among the calls.
+	method, seat string
+	reading
+	// refusal is why its request was not read, and reply the bytes counted for a unary reply.
+	refusal error
+	reply   int64
+	// spent is true once it has counted against the rate limit, and overRate is what that said.
+	spent    bool
+	overRate error
+	// A call of the gRPC port has cancel and disown. One of the HTTP port has a ticket instead,
+	// and the gateway reads its request and counts its replies.
+	cancel context.CancelCauseFunc
+	disown func() bool
+	ticket string
 
-	// waiting is true while the handler waits on the caller, and moves counts each sign
-	// of life from that side. They cost a message no clock and no timer.
-	waiting atomic.Bool
-	moves   atomic.Uint64
-	// unsent is the memory of the replies that the port has taken and not yet sent.
-	unsent atomic.Int64
-	// ended is true once the handler has returned.
-	ended atomic.Bool
-	// watch belongs to the connection, under its lock.
-	watch
+	mu     sync.Mutex
+	held   int64
+	closed bool
 }
 
-// Serve takes a call through the chain to its handler. It returns nil, or the failure
-// with which the port must end the call.
-func (m *Method) Serve(ctx context.Context, from Origin, wire Wire) *Failure {
-	c := &call{Origin: from, method: m, wire: wire, conn: from.connection(), began: time.Now()}
-	defer c.conn.busy()()
-	c.conn.backlog.enter()
-	defer c.conn.backlog.leave()
-	c.ctx = context.WithValue(ctx, callKey{}, c)
-	if err := m.handle(m.service, c); err != nil {
-		return m.chain.toStatus(c.ctx, err)
+// Open begins a call, unless its caller has a flood of them. It never blocks.
+func (g *Gate) Open(from *peer.Peer, method string, header func(name string) string) (*Call, error) {
+	c := &Call{Began: time.Now(), gate: g, class: &g.members, peer: from, conn: from.LocalAddr.(localAddr).conn, method: method}
+	c.Watchdog.timeout = g.StallTimeout
+	if c.ID = header(RequestIDHeader); len(c.ID) > maxRequestID || !isHeaderWord(c.ID) {
+		c.ID = strconv.FormatUint(random.Uint64()|1<<63, 16)
 	}
-	return nil
+	c.Name, c.Stranger = g.holder(header("authorization"))
+	if secure, _ := from.AuthInfo.(credentials.TLSInfo); c.Name == "" && len(secure.State.VerifiedChains) > 0 {
+		digest := sha256.Sum256(secure.State.VerifiedChains[0][0].Raw)
+		c.Name = "certificate " + string(digest[:])
+	} else if c.Name == "" {
+		c.Name = c.conn.host
+	}
+	if c.Stranger {
+		c.class = &g.strangers
+	}
+	// Behind a proxy many callers have one name, and health watches must not shut out the rest.
+	if c.seat = c.Name; method == healthpb.Health_Watch_FullMethodName {
+		c.seat += method
+	}
+	return c, c.class.calls.Take(c.seat, 1)
+}
+
+// Close gives back what the call holds. It is called once.
+func (c *Call) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	c.class.calls.Give(c.seat, 1)
+	c.gate.messages.Give(c.Name, c.held)
+	if c.ticket != "" {
+		c.gate.tickets.Delete(c.ticket)
+	}
+}
+
+// Hold counts the call's largest message until the call ends, if there is room for it.
+func (c *Call) Hold(bytes int64) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if bytes < max(smallMessage, c.held+1) || c.closed {
+		return nil
+	}
+	err := c.gate.messages.Take(c.Name, bytes-c.held)
+	if err == nil {
+		c.held = bytes
+	}
+	return err
+}
+
+// Forward gives the gateway's metadata the ticket by which Tap knows the call again. A ticket is
+// random and never leaves the process, so no caller can forge one. With a refusal, the chain
+// logs and counts that, and answers with it.
+func (c *Call) Forward(header metadata.MD, refusal error) {
+	c.refusal, c.ticket = refusal, rand.Text()
+	c.gate.tickets.Store(c.ticket, c)
+	header.Set(ticketHeader, c.ticket)
+}
+
+// Tap is for grpc.InTapHandle. It refuses a flood before each call has a goroutine.
+func (g *Gate) Tap(ctx context.Context, info *tap.Info) (context.Context, error) {
+	header := func(name string) string {
+		if values := info.Header[name]; len(values) > 0 {
+			return values[0]
+		}
+		return ""
+	}
+	if found, ok := g.tickets.Load(header(ticketHeader)); ok {
+		return found.(*Call).Into(peer.NewContext(ctx, found.(*Call).peer)), nil
+	}
+	from, _ := peer.FromContext(ctx)
+	call, err := g.Open(from, info.FullMethodName, header)
+	if err != nil {
+		return ctx, Status(ctx, err)
+	}
+	call.disown = context.AfterFunc(ctx, call.Close) // gRPC may end it without running any handler
+	ctx, call.cancel = context.WithCancelCause(ctx)
+	return call.Into(ctx), nil
 }
 
 type callKey struct{}
 
-// callOf returns the call to which a context belongs.
-func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
-
-func (c *call) isUnary() bool { return c.method.Typ == interceptors.Unary }
-
-// takesMany reports whether the caller may send more requests whenever it likes.
-func (c *call) takesMany() bool {
-	return c.method.Typ == interceptors.ClientStream || c.method.Typ == interceptors.BidiStream
+// Into returns a context that belongs to the call.
+func (c *Call) Into(ctx context.Context) context.Context {
+	return context.WithValue(task.WithCaller(ctx, &c.Caller), callKey{}, c)
 }
 
-// identify keeps the caller's request ID if it is fit for a log, or makes one.
-func identify(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	c := callOf(stream.Context())
-	if c.id = c.wire.Header(RequestIDHeader); len(c.id) > maxRequestID || !isHeaderWord(c.id) {
-		c.id = strconv.FormatUint(rand.Uint64()|1<<63, 16)
-	}
-	c.wire.Identify(c.id)
-	return handler(service, stream)
-}
-
-// Context implements grpc.ServerStream. So do the three after it, which no handler uses.
-func (c *call) Context() context.Context     { return c.ctx }
-func (c *call) SetHeader(metadata.MD) error  { return errors.ErrUnsupported }
-func (c *call) SendHeader(metadata.MD) error { return errors.ErrUnsupported }
-func (c *call) SetTrailer(metadata.MD)       {}
+// CallOf returns the call to which a context belongs.
+func CallOf(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }

@@ -1,116 +1,115 @@
 package serve
 
 import (
-	"errors"
-	"os"
+	"context"
+	"time"
 
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
 
-	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/task"
 )
 
-const (
-	// sendOverhead is what a port holds for a queued message, besides its bytes.
-	sendOverhead = 256
-	// unreadRequests is what gRPC may buffer of a stream's next requests while a send waits.
-	unreadRequests = 128 << 10
-	// jsonSwelling bounds the memory of writing JSON, as a multiple of the protobuf's size.
-	jsonSwelling = 8
-)
+// maxUnread is the memory that a caller may hold while one of its replies lies unread. Within
+// it, a caller who comes back finds its replies and their status.
+const maxUnread = 8 << 20
 
-// Outgoing is a reply message whose memory is on its call's claim until Done.
-type Outgoing struct {
-	Data []byte
-	call *call
-	// drawn is the memory drawn for it.
-	drawn int64
-}
-
-// Moved says that a part of the message has gone to the caller.
-func (o *Outgoing) Moved() { o.call.moves.Add(1) }
-
-// Done says that the port has sent the message, or dropped it. It is called once.
-func (o *Outgoing) Done() {
-	o.call.moves.Add(1)
-	o.call.claim.Return(o.drawn)
-	o.call.sent(o.drawn)
-}
-
-func (c *call) sent(bytes int64) {
-	if c.unsent.Add(-bytes) == 0 && c.ended.Load() {
-		c.release()
+// Unary is the interceptor that ends a call whose request was refused, and that refuses a
+// reply for which there is no room.
+func (g *Gate) Unary(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	call := CallOf(ctx)
+	if call.refusal != nil {
+		return nil, Status(ctx, call.refusal)
 	}
-}
-
-// generated is a message of the API, with the coders that are faster than reflection.
-type generated interface {
-	SizeVT() int
-	MarshalToSizedBufferVT([]byte) (int, error)
-}
-
-// SendMsg implements grpc.ServerStream. A reply that is too large, or for which there is
-// no room, is refused before any of it is sent, so the stream can go on.
-func (c *call) SendMsg(m any) error {
-	if c.takesMany() {
-		if err := c.claim.Draw(unreadRequests); err != nil {
-			return err
-		}
-		defer c.claim.Return(unreadRequests)
-	}
-	out, err := c.encode(m.(proto.Message))
-	if err != nil {
-		return err
-	}
-	c.unsent.Add(out.drawn)
-	c.waiting.Store(true)
-	err = c.wire.Send(out)
-	c.waiting.Store(false)
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return errStalled
-	case err == nil:
-		c.method.series().sent.Inc()
-	}
-	return err
-}
-
-func (c *call) encode(m proto.Message) (_ *Outgoing, err error) {
-	fast, isGenerated := m.(generated)
-	var size int
-	if isGenerated {
-		size = fast.SizeVT()
-	} else {
-		size = proto.Size(m)
-	}
-	if size > task.MaxReply {
-		return nil, task.ErrReplyTooLarge
-	}
-	out := &Outgoing{call: c, drawn: int64(size) + sendOverhead}
-	if c.JSON {
-		out.drawn *= jsonSwelling
-	}
-	if c.isUnary() {
-		err = c.claim.Keep(c.Overhead + out.drawn) // the request and the work are done with
-	} else {
-		err = c.claim.Draw(out.drawn)
-	}
+	reply, err := handler(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case c.JSON:
-		out.Data, err = protojson.Marshal(m)
-		out.Data = input.EscapeJSON(out.Data)
-		kept := min(out.drawn, int64(cap(out.Data))+sendOverhead)
-		c.claim.Return(out.drawn - kept)
-		out.drawn = kept
-	case isGenerated:
-		out.Data = make([]byte, size)
-		_, err = fast.MarshalToSizedBufferVT(out.Data)
-	default:
-		out.Data, err = proto.Marshal(m)
+	switch size := sizeOf(reply); {
+	case size > task.MaxReply:
+		return nil, errReplyTooLarge
+	case size >= smallMessage && call.ticket == "":
+		if err := g.messages.Take(call.Name, int64(size)); err != nil {
+			return nil, Status(ctx, err)
+		}
+		call.reply = int64(size)
+		call.Watchdog.Count(size)
+		sendPlain(ctx)
 	}
-	return out, err
+	return reply, nil
+}
+
+// sendPlain keeps gRPC from answering gzip with gzip, in a copy that nothing here could follow.
+func sendPlain(ctx context.Context) { _ = grpc.SetSendCompressor(ctx, encoding.Identity) } // fails only after the header
+
+// unsent is a reply that gRPC keeps until its caller reads it, even after the call has ended.
+// It is its own mem.BufferPool, since Put is how gRPC says that it is done with a buffer.
+type unsent struct {
+	message any
+	left    context.CancelFunc
+}
+
+// Get returns a buffer that is large enough for gRPC to give back.
+func (*unsent) Get(length int) *[]byte {
+	if mem.IsBelowBufferPoolingThreshold(length) {
+		return new(make([]byte, length, smallMessage/4))
+	}
+	return new(make([]byte, length))
+}
+
+func (u *unsent) Put(*[]byte) { u.left() }
+
+// follow returns what to send in place of m, so that bytes of the gate's messages are given back
+// once it has left. A server can take a reply back only by closing its connection.
+func (c *Call) follow(m any, bytes int64) *unsent {
+	held, left := context.WithCancel(c.conn.open)
+	overdue := time.AfterFunc(c.Watchdog.patience(), func() {
+		if c.gate.messages.Held(c.Name) > maxUnread && held.Err() == nil {
+			c.conn.Close()
+			c.gate.Log.Warn("closed a connection whose replies lay unread", "peer.address", c.peer.Addr.String())
+		}
+	})
+	context.AfterFunc(held, func() {
+		overdue.Stop()
+		c.gate.messages.Give(c.Name, bytes)
+	})
+	return &unsent{m, left}
+}
+
+// A server sees no sign of a reader until the buffers between them have drained, and those hold
+// thousands of frames. So a reader has the stall timeout, and a thirtieth of it more for each
+// piece that may lie in them: a message, or pieceBytes of a long one. By default, then, a reader
+// of a frame or of 16 KiB a second is never cut.
+const piecesPerTimeout, pieceBytes, bufferedBytes = 30, 16 << 10, 4 << 20
+
+// Watchdog times a call's writes, and ends its stream if one waits too long for its reader.
+type Watchdog struct {
+	timeout time.Duration
+	pieces  int
+	timer   *time.Timer
+}
+
+// Count adds a message of so many bytes to those that have been sent.
+func (w *Watchdog) Count(size int) {
+	w.pieces = min(w.pieces, bufferedBytes/min(size+1, pieceBytes)) + size/pieceBytes + 1
+}
+
+func (w *Watchdog) patience() time.Duration {
+	const longest = 24 * time.Hour // far from overflowing
+	return w.timeout + min(w.timeout, longest)/piecesPerTimeout*time.Duration(w.pieces)
+}
+
+// Start begins a wait for the reader, and returns how long it may last.
+func (w *Watchdog) Start() time.Duration {
+	w.timer.Reset(w.patience())
+	return w.patience()
+}
+
+// Stop ends the wait. It must also come before the first Start.
+func (w *Watchdog) Stop() {
+	if w.timer == nil {
+		w.timer = time.NewTimer(time.Hour)
+	}
+	w.timer.Stop()
 }

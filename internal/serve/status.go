@@ -1,14 +1,18 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/protoadapt"
@@ -19,23 +23,22 @@ import (
 	"github.com/puzzled/puzzled/internal/task"
 )
 
-const errorDomain = "puzzled"
-
 // Failure is a failed call as the API describes it. gRPC sends it as a status.
 type Failure struct {
 	code       codes.Code
-	Reason     pb.ErrorReason
+	reason     pb.ErrorReason
 	message    string
-	RetryAfter time.Duration
+	retryAfter time.Duration
 	input      *input.Error
 }
 
 var (
-	errDraining  = &Failure{code: codes.Unavailable, Reason: pb.ErrorReason_ERROR_REASON_DRAINING, message: task.ErrDraining.Error()}
-	errInternal  = &Failure{code: codes.Internal, Reason: pb.ErrorReason_ERROR_REASON_INTERNAL, message: "internal error"}
-	errStalled   = exhausted(pb.ErrorReason_ERROR_REASON_READER_STALLED, 0, "the call waited too long for its caller")
-	errOutOfTime = exhausted(pb.ErrorReason_ERROR_REASON_OUT_OF_TIME, 0, task.ErrOutOfTime.Error())
-	errTooLarge  = exhausted(pb.ErrorReason_ERROR_REASON_REPLY_TOO_LARGE, 0, task.ErrReplyTooLarge.Error())
+	errDraining = &Failure{code: codes.Unavailable, reason: pb.ErrorReason_ERROR_REASON_DRAINING, message: task.ErrDraining.Error()}
+	errInternal = &Failure{code: codes.Internal, reason: pb.ErrorReason_ERROR_REASON_INTERNAL, message: "internal error"}
+	// ErrStalled ends a call whose caller neither sends nor reads.
+	ErrStalled       = exhausted(pb.ErrorReason_ERROR_REASON_READER_STALLED, 0, "the call waited too long for its caller")
+	errOutOfTime     = exhausted(pb.ErrorReason_ERROR_REASON_OUT_OF_TIME, 0, task.ErrOutOfTime.Error())
+	errReplyTooLarge = exhausted(pb.ErrorReason_ERROR_REASON_REPLY_TOO_LARGE, 0, task.ErrReplyTooLarge.Error())
 )
 
 var inputReasons = map[input.Kind]pb.ErrorReason{
@@ -51,45 +54,41 @@ var inputReasons = map[input.Kind]pb.ErrorReason{
 }
 
 func exhausted(reason pb.ErrorReason, retryAfter time.Duration, message string) *Failure {
-	return &Failure{code: codes.ResourceExhausted, Reason: reason, message: message, RetryAfter: retryAfter}
+	return &Failure{code: codes.ResourceExhausted, reason: reason, message: message, retryAfter: retryAfter}
 }
 
-// busy refuses a call for want of room. Its delay varies, so that callers who
-// were refused together do not come back together.
-func busy(full task.Busy) *Failure {
-	return exhausted(pb.ErrorReason_ERROR_REASON_SERVER_BUSY, time.Second+rand.N(time.Second).Truncate(time.Millisecond), full.Error())
-}
-
-func tooLarge(sizes string) *Failure {
+// TooLarge refuses a request of more than so many bytes.
+func TooLarge(most int64) error {
 	// These are gRPC's own words, which callers look for.
-	return exhausted(pb.ErrorReason_ERROR_REASON_REQUEST_TOO_LARGE, 0, "received message larger than max ("+sizes+" bytes)")
+	return exhausted(pb.ErrorReason_ERROR_REASON_REQUEST_TOO_LARGE, 0, fmt.Sprintf("received message larger than max (more than %d bytes)", most))
 }
 
-func unimplemented(format string, args ...any) *Failure {
-	return &Failure{code: codes.Unimplemented, Reason: pb.ErrorReason_ERROR_REASON_UNIMPLEMENTED, message: fmt.Sprintf(format, args...)}
+// Unknown is for grpc.UnknownServiceHandler. It gives gRPC's refusal a reason.
+func Unknown(_ any, stream grpc.ServerStream) error {
+	return &Failure{code: codes.Unimplemented, reason: pb.ErrorReason_ERROR_REASON_UNIMPLEMENTED, message: "unknown service or method " + input.Quote(CallOf(stream.Context()).method)}
 }
 
-// foreignReasons are for the statuses that gRPC, health and reflection make.
-var foreignReasons = map[codes.Code]pb.ErrorReason{
+// stockReasons are for the statuses of health and reflection, and of a call that has ended.
+var stockReasons = map[codes.Code]pb.ErrorReason{
 	codes.Canceled:         pb.ErrorReason_ERROR_REASON_CANCELLED,
-	codes.Unavailable:      pb.ErrorReason_ERROR_REASON_CANCELLED, // the connection has closed
 	codes.DeadlineExceeded: pb.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED,
 	codes.InvalidArgument:  pb.ErrorReason_ERROR_REASON_MALFORMED_INPUT,
 	codes.NotFound:         pb.ErrorReason_ERROR_REASON_UNKNOWN_NAME,
-	codes.Unimplemented:    pb.ErrorReason_ERROR_REASON_UNIMPLEMENTED,
 }
 
-// toStatus is the one place where an error becomes what the caller sees. An
-// error that it does not know is logged, and the caller learns nothing of it.
-func (c *Chain) toStatus(ctx context.Context, err error) *Failure {
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		return failure
+// Status is the one place where an error becomes what the caller sees. One that is already a
+// status stays as it is. Any other that it does not know is logged, and the caller learns
+// nothing of it.
+func Status(ctx context.Context, err error) error {
+	if _, done := err.(*Failure); done || err == nil { //nolint:errorlint // a wrapped one is a status, below
+		return err
 	}
 	if bad, ok := errors.AsType[*input.Error](err); ok {
-		return &Failure{code: codes.InvalidArgument, Reason: inputReasons[bad.Kind], message: bad.Error(), input: bad}
+		return &Failure{code: codes.InvalidArgument, reason: inputReasons[bad.Kind], message: bad.Error(), input: bad}
 	}
 	if full, ok := errors.AsType[task.Busy](err); ok {
-		return busy(full)
+		// The delay varies, so that callers who were refused together do not come back together.
+		return exhausted(pb.ErrorReason_ERROR_REASON_SERVER_BUSY, time.Second+rand.N(time.Second).Truncate(time.Millisecond), full.Error())
 	}
 	switch {
 	case errors.Is(err, task.ErrDraining):
@@ -97,32 +96,32 @@ func (c *Chain) toStatus(ctx context.Context, err error) *Failure {
 	case errors.Is(err, task.ErrOutOfTime):
 		return errOutOfTime
 	case errors.Is(err, task.ErrReplyTooLarge):
-		return errTooLarge
+		return errReplyTooLarge
 	}
-	foreign, ok := status.FromError(err)
-	if !ok {
-		foreign = status.FromContextError(err)
+	given, isStatus := status.FromError(err)
+	if !isStatus {
+		given = status.FromContextError(err)
 	}
-	if reason, known := foreignReasons[foreign.Code()]; known {
-		return &Failure{code: foreign.Code(), Reason: reason, message: foreign.Message()}
+	call := CallOf(ctx)
+	if reason, known := stockReasons[given.Code()]; known && (!isStatus || ctx.Err() != nil || strings.HasPrefix(call.method, "/grpc.")) {
+		return &Failure{code: given.Code(), reason: reason, message: given.Message()}
+	} else if isStatus {
+		return err
 	}
-	c.Log.ErrorContext(ctx, "internal error", requestIDField, callOf(ctx).id, "error", err)
+	call.gate.Log.ErrorContext(ctx, "internal error", "request_id", call.ID, "error", err)
 	return errInternal
 }
 
-// codeOf returns the code of what the links inside it returned, which is nil or a Failure.
-func codeOf(err error) codes.Code {
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		return failure.code
-	}
-	return status.Code(err)
+// OnPanic is for the middleware's recovery. The caller learns nothing of the cause.
+func OnPanic(ctx context.Context, cause any) error {
+	return Status(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 }
 
 func (f *Failure) Error() string { return f.message }
 
 // GRPCStatus is how gRPC finds an error's status.
 func (f *Failure) GRPCStatus() *status.Status {
-	info := &errdetails.ErrorInfo{Domain: errorDomain, Reason: f.Reason.String(), Metadata: map[string]string{}}
+	info := &errdetails.ErrorInfo{Domain: "puzzled", Reason: f.reason.String(), Metadata: map[string]string{}}
 	details := []protoadapt.MessageV1{info}
 	if bad := f.input; bad != nil {
 		details = append(details, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{
@@ -134,24 +133,21 @@ func (f *Failure) GRPCStatus() *status.Status {
 			}
 		}
 	}
-	if f.RetryAfter > 0 {
-		details = append(details, &errdetails.RetryInfo{RetryDelay: durationpb.New(f.RetryAfter)})
+	if f.retryAfter > 0 {
+		details = append(details, &errdetails.RetryInfo{RetryDelay: durationpb.New(f.retryAfter)})
 	}
-	plain := status.New(f.code, f.message)
-	if detailed, err := plain.WithDetails(details...); err == nil {
-		return detailed
-	}
-	return plain
+	detailed, _ := status.New(f.code, f.message).WithDetails(details...) // fails only on bad UTF-8, which is escaped
+	return cmp.Or(detailed, status.New(f.code, f.message))
 }
 
 // CaseError returns an error as one case of a batch carries it, or nil if it is one
 // that ends the whole call.
-func (c *Chain) CaseError(ctx context.Context, err error) *pb.CaseResult {
-	f := c.toStatus(ctx, err)
-	if f == errDraining || f.code == codes.Canceled || f.code == codes.DeadlineExceeded {
+func CaseError(ctx context.Context, err error) *pb.CaseResult {
+	f, ours := errors.AsType[*Failure](Status(ctx, err))
+	if !ours || f == errDraining || f.code == codes.Canceled || f.code == codes.DeadlineExceeded {
 		return nil
 	}
-	failure := &pb.CaseError{Code: int32(f.code), Message: f.message, Reason: f.Reason}
+	failure := &pb.CaseError{Code: int32(f.code), Message: f.message, Reason: f.reason}
 	if f.input != nil {
 		failure.Field = f.input.Field
 	}

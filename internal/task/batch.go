@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"runtime"
 	"time"
 
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -11,98 +10,172 @@ import (
 )
 
 const (
-	// overtime is how long past its time a batch goes on giving answers.
+	// leastLinear is the time that a batch's other cases get, however short its time_limit.
+	leastLinear = time.Second
+	// mostGlancing is how long a batch may go on proving searches outside the pool.
+	mostGlancing = 100 * time.Millisecond
+	// overtime is how long past its time a batch goes on giving searches a first answer.
 	overtime = replyMargin / 4
-	// untimed is the most work in a batch that is finished whatever its time limit.
-	untimed = 10 * time.Millisecond
-	// trifle is the most work in a case that is answered however late it is.
-	trifle = 2 * time.Microsecond
-	// maxMade bounds what a batch's outcomes hold, since those past a full reply are dropped.
-	maxMade = 12 * MaxReply
+	// firstRound is the part of its time, an eighth, that a batch spends on finding out which
+	// of its searches are easy.
+	firstRound = 8
 )
 
-// Collector takes the outcomes of a batch, in order.
+// Collector takes the outcomes of a batch, in any order.
 type Collector[R any] interface {
-	// Room returns the most bytes of reply that the next outcome can have.
-	Room() int
-	// Collect takes an outcome. Its error ends the batch.
-	Collect(R, error) error
+	// Room returns the most bytes of reply that a case can have.
+	Room(index int) int
+	// Collect takes a case's outcome, in place of any earlier one. Its error ends the batch.
+	Collect(index int, outcome R, err error) error
 }
 
-// Batch returns the task that solves others one after another, under one place and one
-// clock. A task whose reply is sure not to fit is not solved at all.
-func Batch[R any](r *Runner, tasks []Task[R], limit *durationpb.Duration, into Collector[R]) Task[struct{}] {
-	var total Cost
+// Batch solves tasks under one time limit: first those that are no searches, and then the
+// searches, with one place in the pool. A task whose reply is sure not to fit is not solved.
+func Batch[R any](ctx context.Context, r *Runner, tasks []Task[R], limit *durationpb.Duration, into Collector[R]) error {
+	allowed, err := r.Allowed(limit)
+	if err != nil {
+		return err
+	}
+	linear, _ := beforeDeadline(ctx, 0, max(allowed, leastLinear)) // with none left, each case says so
+	began := time.Now()
+	var searches []*attempts[R]
+	var largest Search
 	for i := range tasks {
-		t := &tasks[i]
-		if t.Err == nil {
-			_, t.Err = timeLimit(t.TimeLimit, 0)
+		t, outcome := &tasks[i], *new(R)
+		err := t.check(into.Room(i))
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+		case t.Search.Cells > 0:
+			searches = append(searches, &attempts[R]{Task: t, index: i})
+			largest = Search{max(largest.Cells, t.Search.Cells), max(largest.Memory, t.Search.Memory)}
+			continue
+		case time.Since(began) > linear:
+			err = ErrOutOfTime
+		default:
+			var status search.Status
+			outcome, status, err = t.Solve(ctx, search.Budget{})
+			r.count(t.Puzzle, status)
 		}
-		if t.Err == nil {
-			total = total.Plus(t.Cost)
+		if err := into.Collect(i, outcome, err); err != nil {
+			return err
 		}
 	}
-	total.made = min(total.made, maxMade)
-	return Task[struct{}]{Cost: total, TimeLimit: limit, Solve: func(ctx context.Context, budget search.Budget) (struct{}, error) {
-		clock := batchClock[R]{ctx: ctx, draining: r.draining, budget: budget, searchesLeft: total.searches, timed: total.searches > 0 || total.work > untimed}
-		for i := range tasks {
-			if err := into.Collect(clock.solve(&tasks[i], into.Room())); err != nil {
-				return struct{}{}, err
-			}
-		}
-		return struct{}{}, nil
-	}}
+	if len(searches) == 0 {
+		return nil
+	}
+	call, err := r.begin(ctx, largest, max(0, allowed-time.Since(began)))
+	if err != nil {
+		return err
+	}
+	defer call.end()
+	return batch[R]{call, into}.search(searches)
 }
 
-// batchClock shares a batch's time among its cases.
-type batchClock[R any] struct {
-	ctx, draining context.Context
-	budget        search.Budget
-	searchesLeft  int
-	timed         bool
-	ended         time.Time     // when the end of ctx was first seen
-	turn          time.Duration // the work since other goroutines were let in
-}
-
-func (c *batchClock[R]) solve(t *Task[R], room int) (none R, err error) {
+// check returns the reason not to solve a task, if there is one.
+func (t *Task[R]) check(room int) error {
 	if t.Err != nil {
-		return none, t.Err
+		return t.Err
 	}
-	sharers := c.searchesLeft
-	c.searchesLeft -= t.searches
-	if t.searches > 0 || t.work > trifle {
-		if err := c.checkTime(); err != nil {
-			return none, err
-		}
+	if _, err := timeLimit(t.TimeLimit, 0); err != nil {
+		return err
 	}
 	if t.LeastReply != nil && t.LeastReply() > room {
-		return none, ErrReplyTooLarge
-	}
-	if t.searches == 0 {
-		if c.turn += t.work; c.turn > light {
-			c.turn = 0
-			runtime.Gosched()
-		}
-		return t.Solve(c.ctx, c.budget)
-	}
-	deadline, _ := c.ctx.Deadline() // Run gave it one
-	share := time.Until(deadline) / time.Duration(sharers)
-	own, _ := timeLimit(t.TimeLimit, share) // checked with the case
-	ctx, stop := context.WithTimeout(c.ctx, min(own, share))
-	defer stop()
-	return t.Solve(ctx, c.budget)
-}
-
-// checkTime refuses a case once the batch's time, and its overtime, have gone.
-func (c *batchClock[R]) checkTime() error {
-	switch {
-	case !c.timed || c.ctx.Err() == nil:
-	case c.draining.Err() != nil:
-		return ErrDraining // another replica has the time to answer them all
-	case c.ended.IsZero():
-		c.ended = time.Now()
-	case time.Since(c.ended) > overtime:
-		return ErrOutOfTime
+		return ErrReplyTooLarge
 	}
 	return nil
+}
+
+// batch is the searches of one call.
+type batch[R any] struct {
+	*searching
+	into Collector[R]
+}
+
+// attempts is what has come of one search so far.
+type attempts[R any] struct {
+	*Task[R]
+	index int
+	// status is that of its outcome, if it has one, and had is the time that this took.
+	status search.Status
+	had    time.Duration
+}
+
+func (b batch[R]) search(open []*attempts[R]) (err error) {
+	if !b.pool.admitIfFree(b.place) {
+		if open, err = b.glanceAt(open); err != nil || len(open) == 0 {
+			return err
+		}
+		if err := b.wait(); err != nil {
+			return err
+		}
+	}
+	// Each round shares out the time that is left. A search cannot be resumed, so it runs again
+	// only for longer than before, and the first round is short.
+	for part := firstRound; len(open) > 0; part = 1 {
+		if len(open) == 1 {
+			part = 1
+		}
+		var unproven []*attempts[R]
+		for i, a := range open {
+			again, err := b.attempt(a, (len(open)-i)*part)
+			if err != nil {
+				return err
+			}
+			if again {
+				unproven = append(unproven, a)
+			} else {
+				b.count(a.Puzzle, a.status)
+			}
+		}
+		open = unproven
+	}
+	return nil
+}
+
+// glanceAt proves searches outside the pool while each takes only a glance, and returns the rest.
+func (b batch[R]) glanceAt(open []*attempts[R]) ([]*attempts[R], error) {
+	for began := time.Now(); len(open) > 0 && time.Since(began) < mostGlancing; open = open[1:] {
+		outcome, proven := glance(b.searching, open[0].Task)
+		if !proven {
+			break
+		}
+		if err := b.into.Collect(open[0].index, outcome, nil); err != nil {
+			return nil, err
+		}
+	}
+	return open, nil
+}
+
+// attempt gives a search one of so many parts of the time that is left. It reports whether
+// more time might better the outcome.
+func (b batch[R]) attempt(a *attempts[R], parts int) (again bool, err error) {
+	deadline, _ := b.clock.Deadline() // begin gave it one
+	left, answered := time.Until(deadline), a.status != 0
+	own, _ := timeLimit(a.TimeLimit, left) // checked with the case
+	share := min(own, left/time.Duration(parts))
+	switch {
+	case b.abandoned():
+		return false, b.ctx.Err()
+	case b.draining.Err() != nil:
+		return false, ErrDraining // another replica has the time to answer them all
+	case answered && (b.clock.Err() != nil || share <= a.had):
+		return false, nil
+	case b.clock.Err() != nil && (left < -overtime || left > 0):
+		return false, b.into.Collect(a.index, *new(R), ErrOutOfTime)
+	case a.check(b.into.Room(a.index)) != nil:
+		return false, b.into.Collect(a.index, *new(R), ErrReplyTooLarge)
+	}
+	ctx, stop := context.WithTimeout(b.clock, share)
+	defer stop()
+	began := time.Now()
+	outcome, status, err := a.Solve(ctx, b.place.budget)
+	took := time.Since(began)
+	if answered && err == nil && !status.Proven() && took < a.had {
+		return false, nil // it was stopped early, and the earlier outcome stands
+	}
+	a.status, a.had = status, took
+	again = err == nil && !status.Proven() && ctx.Err() != nil && share < own && parts > 1
+	return again, b.into.Collect(a.index, outcome, err)
 }

@@ -14,6 +14,8 @@ const (
 
 	// A task stops this long before its call's deadline, and more by its size.
 	replyMargin = 100 * time.Millisecond
+	// marginPerCell covers a search's last replay and its reply, on a busy machine.
+	marginPerCell = 300 * time.Nanosecond
 )
 
 // Allowed returns the time that a request's time_limit gives it: the default if it
@@ -35,12 +37,12 @@ func timeLimit(limit *durationpb.Duration, fallback time.Duration) (time.Duratio
 }
 
 // beforeDeadline shortens a task's time so that its reply meets the call's deadline.
-func beforeDeadline(ctx context.Context, cost Cost, limit time.Duration) (time.Duration, error) {
+func beforeDeadline(ctx context.Context, cells int, limit time.Duration) (time.Duration, error) {
 	deadline, ok := ctx.Deadline()
 	if !ok {
 		return limit, nil
 	}
-	left, reply := time.Until(deadline), cost.ending()
+	left, reply := time.Until(deadline), time.Duration(cells)*marginPerCell
 	if left < reply/2 {
 		return 0, ErrOutOfTime
 	}

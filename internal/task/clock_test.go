@@ -21,13 +21,16 @@ func newRunner(t *testing.T) *Runner {
 	return NewRunner(t.Context(), Limits{PoolCores: 1, PoolMemory: 1 << 30, SearchMemory: 1 << 30, MaxTimeLimit: time.Minute}, prometheus.NewRegistry())
 }
 
-// endless is a search that uses all its time, and answers with how much that was.
-func endless(cells int, overrun time.Duration) Task[time.Duration] {
-	return Task[time.Duration]{Cost: Searching(cells, 0), Solve: func(ctx context.Context, _ search.Budget) (time.Duration, error) {
+// needing is a search that is proven after so long. It answers with the time that it had, and
+// takes overrun more to stop.
+func needing(cells int, need, overrun time.Duration) Task[time.Duration] {
+	return Task[time.Duration]{Search: Search{cells, 1}, Solve: func(ctx context.Context, _ search.Budget) (time.Duration, search.Status, error) {
 		began := time.Now()
-		<-ctx.Done()
+		if SleepUntil(ctx, began.Add(need)) == nil {
+			return need, search.Optimal, nil
+		}
 		time.Sleep(overrun)
-		return time.Since(began), nil
+		return time.Since(began), search.Feasible, nil
 	}}
 }
 
@@ -41,7 +44,7 @@ func TestWhenASearchIsToldToStop(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(test.deadline, 2*time.Hour))
 			defer cancel()
-			largest := endless(1_000_000, 0)
+			largest := needing(1_000_000, 24*time.Hour, 0)
 			largest.TimeLimit = durationpb.New(test.limit)
 			if got, err := Run(ctx, newRunner(t), largest); got != test.want || err != nil {
 				t.Errorf("%+v: got %v, %v", test, got, err)
@@ -50,24 +53,23 @@ func TestWhenASearchIsToldToStop(t *testing.T) {
 	}
 }
 
-func TestABatchSharesItsTimeAndThenGivesOnlyQuickAnswers(t *testing.T) {
-	for _, test := range []struct {
-		overrun time.Duration
-		want    string
-	}{
-		{0, "too-large 1s 1s 1s 1s 0s"},
-		{5 * time.Second, "too-large 6s 5s out-of-time out-of-time 0s"},
+func TestABatchGivesItsTimeToTheSearchesThatNeedIt(t *testing.T) {
+	type tasks = []Task[time.Duration]
+	quick, endless := Direct(nil, func() time.Duration { return 0 }), needing(1, time.Hour, 0)
+	tooLarge, hurried := endless, endless
+	tooLarge.LeastReply, hurried.TimeLimit = func() int { return MaxReply + 1 }, durationpb.New(time.Second)
+	for want, batch := range map[string]tasks{
+		"too-large 8s 0s":      {tooLarge, endless, quick},
+		"3.2s 3.2s":            {endless, endless},
+		"6s 900ms":             {needing(1, 6*time.Second, 0), needing(1, 900*time.Millisecond, 0)},
+		"1s 5.5s":              {hurried, endless},
+		"7.7s 0s 0s 0s 0s":     slices.Concat(tasks{endless}, slices.Repeat(tasks{needing(1, time.Millisecond, 0)}, 4)),
+		"10.5s out-of-time 0s": {needing(1, time.Hour, 10*time.Second), endless, quick},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			quick := Direct(Linear(time.Nanosecond, 0), nil, func() time.Duration { return 0 })
-			tooLarge := endless(1, time.Hour)
-			tooLarge.LeastReply = func() int { return MaxReply + 1 }
-			tasks := slices.Concat([]Task[time.Duration]{tooLarge}, slices.Repeat([]Task[time.Duration]{endless(1, test.overrun)}, 4), []Task[time.Duration]{quick})
-			var got outcomes
-			r := newRunner(t)
-			_, err := Run(t.Context(), r, Batch(r, tasks, durationpb.New(4*time.Second), &got))
-			if strings.Join(got, " ") != test.want || err != nil {
-				t.Errorf("got %v, %v; want %s", got, err, test.want)
+			got := make(outcomes, len(batch))
+			if err := Batch(t.Context(), newRunner(t), batch, durationpb.New(8*time.Second), got); strings.Join(got, " ") != want || err != nil {
+				t.Errorf("got %v, %v; want %s", got, err, want)
 			}
 		})
 	}
@@ -75,9 +77,9 @@ func TestABatchSharesItsTimeAndThenGivesOnlyQuickAnswers(t *testing.T) {
 
 type outcomes []string
 
-func (*outcomes) Room() int { return MaxReply }
+func (outcomes) Room(int) int { return MaxReply }
 
-func (o *outcomes) Collect(took time.Duration, err error) error {
-	*o = append(*o, cmp.Or(map[error]string{ErrOutOfTime: "out-of-time", ErrReplyTooLarge: "too-large"}[err], took.String()))
+func (o outcomes) Collect(index int, took time.Duration, err error) error {
+	o[index] = cmp.Or(map[error]string{ErrOutOfTime: "out-of-time", ErrReplyTooLarge: "too-large"}[err], took.Truncate(100*time.Millisecond).String())
 	return nil
 }

@@ -17,12 +17,13 @@ const (
 	progressShare = 10
 )
 
-// Stream runs a search, and sends what it offers to feed and then its
-// outcome. Sending has a goroutine of its own, so a slow reader neither slows the
+// Stream runs the search that feeding returns, and sends what it offers to its feed and then
+// its outcome. Sending has a goroutine of its own, so a slow reader neither slows the
 // search nor keeps its place in the pool.
-func Stream[R, M any](ctx context.Context, r *Runner, t Task[R], feed *search.Feed[R],
+func Stream[R, M any](ctx context.Context, r *Runner, feeding func(*search.Feed[R]) Task[R],
 	convert func(result R, final bool) M, send func(M) error,
 ) error {
+	feed := search.NewFeed[R]()
 	report := func(result R, final bool) error { return send(convert(result, final)) }
 	underWay, ended := context.WithCancel(ctx)
 	defer ended()
@@ -38,7 +39,7 @@ func Stream[R, M any](ctx context.Context, r *Runner, t Task[R], feed *search.Fe
 		}()
 		err = relay(underWay, feed, report)
 	}()
-	result, err := Run(underWay, r, t)
+	result, err := run(underWay, r, feeding(feed), feeding(nil))
 	ended()
 	if relayErr := <-reported; relayErr != nil {
 		return relayErr

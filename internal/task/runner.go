@@ -3,7 +3,6 @@ package task
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -13,78 +12,68 @@ import (
 )
 
 const (
-	// leastOutsidePool lets requests in, however little memory streams are given.
-	leastOutsidePool = 64 << 20
-	// lentByPool is the part of the pool's memory, a half, that others may use while it is free.
-	lentByPool = 2
-	// laneQueue can be long, since each wait in the lane is short and its memory is counted.
-	laneQueue = 4096
-	// Callers without a token share little, and their watches leave room for their checks.
-	strangersBytes   = 32 << 20
-	strangersWatches = 512
-	// guestsPart is how much guests may have, a half, of the streams, of their memory and of one core.
-	guestsPart = 2
+	// A glance is a few milliseconds of a core. It is measured in a meter's units of work, so
+	// that what it proves does not depend on how busy the machine is.
+	glanceWork = 2 << 20
+	// glanceCells is the largest search whose first answer fits in a glance.
+	glanceCells = 1 << 16
+
+	// A search can start in this much memory, which holds a first answer and a small proof.
+	leastMemory        = 16 << 20
+	leastMemoryPerCell = 200
 )
 
 // Limits bounds the work of one server. docs/operating.md describes each.
 type Limits struct {
 	PoolCores, PoolQueue                   int
 	PoolMemory, SearchMemory, StreamMemory int64
-	MaxStreams, MaxConnections             int
 	MaxTimeLimit                           time.Duration
 }
 
-// Runner holds the account, the pools and the clock that a server's tasks share.
+// Runner holds the pool, the clock and the memory for games that a server's calls share.
 type Runner struct {
-	limits  Limits
-	account *account
-	// pool runs the searches. lane runs linear work that is not light, so that it too is
-	// shared fairly, and yet never waits for a search.
-	pool, lane *pool
-	searches   *prometheus.CounterVec
+	limits                Limits
+	pool                  *pool
+	games, strangersGames *Share
+	searches              *prometheus.CounterVec
 	// draining ends when searches must answer with what they have.
 	draining context.Context
 }
 
 // NewRunner returns an idle runner, which starts no more searches once draining ends.
 func NewRunner(draining context.Context, limits Limits, metrics prometheus.Registerer) *Runner {
-	outside := max(limits.StreamMemory, leastOutsidePool)
-	a := &account{callers: map[string]*caller{}, total: limits.PoolMemory + outside, limit: [resources]int64{
-		memory: outside + limits.PoolMemory/lentByPool, gameMemory: limits.StreamMemory,
-		Calls: math.MaxInt64, Streams: int64(limits.MaxStreams), Watches: int64(limits.MaxStreams),
-		strangersMemory: strangersBytes, StrangersWatches: strangersWatches, Connections: int64(limits.MaxConnections),
-		guestsMemory: limits.StreamMemory / guestsPart, GuestsStreams: int64(limits.MaxStreams+guestsPart-1) / guestsPart,
-	}}
 	r := &Runner{
-		limits: limits, draining: draining, account: a,
-		pool: &pool{account: a, cores: limits.PoolCores, queueLength: limits.PoolQueue, memory: limits.PoolMemory},
-		lane: &pool{account: a, cores: limits.PoolCores, queueLength: laneQueue},
+		limits: limits, draining: draining,
+		pool:           &pool{cores: limits.PoolCores, queueLength: limits.PoolQueue, memory: limits.PoolMemory},
+		games:          NewShare(limits.StreamMemory, "the games being streamed fill its memory for them"),
+		strangersGames: NewShare(limits.StreamMemory/2, "its watchers without a token fill its memory for them"),
+		searches: promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{Name: "puzzled_searches_total", Help: "Searches ended, by puzzle and status."},
+			[]string{"puzzle", "status"}),
 	}
-	a.freed = r.pool.advance
-	r.register(promauto.With(metrics))
+	Gauge(metrics, "puzzled_searches_running", "Calls that hold a place in the pool.", func() int64 { return r.pool.count(&r.pool.running) })
+	Gauge(metrics, "puzzled_searches_queued", "Calls that wait for the pool.", func() int64 { return r.pool.count(&r.pool.queue) })
 	return r
 }
 
-func (r *Runner) register(add promauto.Factory) {
-	gauge := func(name, help string, value func() int64) {
-		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 {
-			r.account.mu.Lock()
-			defer r.account.mu.Unlock()
-			return float64(value())
-		})
-	}
-	used := &r.account.used
-	gauge("puzzled_searches_running", "Calls that hold a place in the pool.", func() int64 { return int64(len(r.pool.running)) })
-	gauge("puzzled_searches_queued", "Calls that wait for the pool.", func() int64 { return int64(len(r.pool.queue)) })
-	gauge("puzzled_memory_claimed_bytes", "Memory that calls and connections have drawn.", func() int64 { return used[memory] + r.account.working })
-	gauge("puzzled_open_connections", "Connections open, on both ports.", func() int64 { return used[Connections] })
-	r.searches = add.NewCounterVec(prometheus.CounterOpts{Name: "puzzled_searches_total", Help: "Searches ended, by puzzle and status."},
-		[]string{"puzzle", "status"})
+// Gauge registers a metric that is read when it is scraped.
+func Gauge(metrics prometheus.Registerer, name, help string, read func() int64) {
+	promauto.With(metrics).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 }
 
-// Run solves a task. Light work starts at once. Other linear work waits its turn in the
-// lane, and a search waits for the pool; both do so against the clock.
-func Run[R any](ctx context.Context, r *Runner, t Task[R]) (none R, err error) {
+// HoldGame reserves the memory of a game that is being streamed, until release is called.
+func (r *Runner) HoldGame(ctx context.Context, bytes int64) (release func(), err error) {
+	by, games := callerOf(ctx), r.games
+	if by.Stranger {
+		games = r.strangersGames
+	}
+	return func() { games.Give(by.Name, bytes) }, games.Take(by.Name, bytes)
+}
+
+// Run solves a task.
+func Run[R any](ctx context.Context, r *Runner, t Task[R]) (R, error) { return run(ctx, r, t, t) }
+
+// run is Run with a second form of the task for the glance, since that may be thrown away.
+func run[R any](ctx context.Context, r *Runner, t, quiet Task[R]) (none R, err error) {
 	if t.Err != nil {
 		return none, t.Err
 	}
@@ -92,70 +81,99 @@ func Run[R any](ctx context.Context, r *Runner, t Task[R]) (none R, err error) {
 	if err != nil {
 		return none, err
 	}
-	claim := claimOf(ctx)
-	if t.isLight() {
-		return t.solveOn(ctx, claim, search.Budget{})
+	if t.Search.Cells == 0 {
+		reply, status, err := t.Solve(ctx, search.Budget{})
+		r.count(t.Puzzle, status)
+		return reply, err
 	}
-	if limit, err = beforeDeadline(ctx, t.Cost, limit); err != nil {
+	call, err := r.begin(ctx, t.Search, limit)
+	if err != nil {
 		return none, err
 	}
-	// Room for a search's reply is drawn first, so that no search is run only to be refused.
-	waiting := t.kept + min(replyPerCell*int64(t.cells), MaxReply)
-	if err := claim.Draw(waiting); err != nil {
-		return none, err
-	}
-	defer claim.Return(waiting)
-
-	clock, stop := context.WithTimeout(ctx, limit)
-	defer stop()
-	place := claim.ticket(stop)
-	in, until := r.lane, ctx // the lane moves quickly, so a short time_limit does not fail there
-	if t.searches > 0 {
-		if r.draining.Err() != nil {
-			return none, ErrDraining
+	defer call.end()
+	if !r.pool.admitIfFree(call.place) {
+		if reply, proven := glance(call, &quiet); proven {
+			return reply, nil
 		}
-		defer context.AfterFunc(r.draining, stop)()
-		in, until = r.pool, clock
-		place.wanted, place.least = min(t.budget, r.limits.SearchMemory), leastMemory+leastMemoryPerCell*int64(t.cells)
+		if err := call.wait(); err != nil {
+			return none, err
+		}
 	}
-	if err := in.admit(until, place); err != nil {
-		return none, r.refusal(ctx, clock, err)
-	}
-	defer in.release(place)
-	reply, err := t.solveOn(clock, claim, place.budget)
-	if ctx.Err() != nil && r.draining.Err() == nil { // draining ends a stream's context, but its caller is still there
+	reply, status, err := t.Solve(call.clock, call.place.budget)
+	r.count(t.Puzzle, status)
+	if call.abandoned() {
 		return none, ctx.Err()
 	}
 	return reply, err
 }
 
-// solveOn draws the task's memory and solves it. What its outcome holds stays drawn.
-func (t *Task[R]) solveOn(ctx context.Context, claim *Claim, budget search.Budget) (none R, err error) {
-	if err := claim.Draw(t.made + t.scratch); err != nil {
-		return none, err
-	}
-	defer claim.Return(t.scratch)
-	return t.Solve(ctx, budget)
+// searching is a call that has searches to run: its clock, and its place in the pool.
+type searching struct {
+	*Runner
+	ctx, clock context.Context
+	place      *ticket
+	end        func()
 }
 
-func (c Cost) isLight() bool { return c.searches == 0 && c.work <= light }
+// begin starts a call's clock, which also ends if the server drains or the pool needs room.
+func (r *Runner) begin(ctx context.Context, size Search, limit time.Duration) (*searching, error) {
+	limit, err := beforeDeadline(ctx, size.Cells, limit)
+	if err != nil {
+		return nil, err
+	}
+	if r.draining.Err() != nil {
+		return nil, ErrDraining
+	}
+	clock, stop := context.WithTimeout(ctx, limit)
+	forget := context.AfterFunc(r.draining, stop)
+	place := &ticket{caller: callerOf(ctx).Name, stop: stop}
+	place.wanted = min(size.Memory, r.limits.SearchMemory, r.limits.PoolMemory)
+	place.least = min(place.wanted, size.leastMemory())
+	return &searching{r, ctx, clock, place, func() { r.pool.release(place); forget(); stop() }}, nil
+}
 
-// refusal says why a call got no place.
-func (r *Runner) refusal(ctx, clock context.Context, err error) error {
+func (s Search) leastMemory() int64 { return leastMemory + leastMemoryPerCell*int64(s.Cells) }
+
+// wait returns once the call has its place, or says why it got none.
+func (s *searching) wait() error {
+	err := s.pool.admit(s.clock, s.place)
 	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case r.draining.Err() != nil:
+	case err == nil:
+		return nil
+	case s.draining.Err() != nil:
 		return ErrDraining
-	case clock.Err() != nil && errors.Is(err, clock.Err()):
+	case s.ctx.Err() != nil:
+		return s.ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
 		return Busy("the call's time ran out in the queue")
 	}
 	return err
 }
 
-// SearchEnded counts a search of the named puzzle.
-func (r *Runner) SearchEnded(puzzle string, status search.Status) {
-	r.searches.WithLabelValues(puzzle, statusLabels[status]).Inc()
+// abandoned reports whether the caller has gone. Draining ends a stream's context too, but
+// its caller is still there.
+func (s *searching) abandoned() bool { return s.ctx.Err() != nil && s.draining.Err() == nil }
+
+// glance tries a search outside the pool, on one core and with its least memory.
+func glance[R any](s *searching, t *Task[R]) (none R, proven bool) {
+	if t.Search.Cells > glanceCells {
+		return none, false
+	}
+	ctx, stop := search.WithWork(s.clock, glanceWork)
+	defer stop()
+	reply, status, err := t.Solve(ctx, search.Budget{Cores: search.NewCores(1), Memory: min(t.Search.leastMemory(), s.limits.SearchMemory)})
+	if err != nil || !status.Proven() {
+		return none, false
+	}
+	s.count(t.Puzzle, status)
+	return reply, true
+}
+
+// count notes how a puzzle's search ended. One that failed has no status.
+func (r *Runner) count(puzzle string, status search.Status) {
+	if puzzle != "" && status != 0 {
+		r.searches.WithLabelValues(puzzle, statusLabels[status]).Inc()
+	}
 }
 
 var statusLabels = map[search.Status]string{

@@ -230,11 +230,11 @@ func BenchmarkMemory(b *testing.B) {
 }
 
 // BenchmarkFairness times one caller's cheap calls beside another's hogging, and has its
-// small game and small search succeed.
+// small game, large call and search succeed.
 func BenchmarkFairness(b *testing.B) {
 	for name, start := range map[string]func(hog){
 		"searches": hog.searchesLargeGrids, "slow-games": hog.playsSlowGames, "reflection": hog.idlesInReflection,
-		"queued-batches": hog.queuesBatches, "inflating": hog.inflates,
+		"queued-batches": hog.queuesBatches, "inflating": hog.inflates, "unread-replies": hog.readsNoReplies, "unfinished-uploads": hog.neverFinishesUploads,
 		"bursts-with-no-token": func(h hog) { h.token = "none"; h.bursts() },
 	} {
 		b.Run(name, func(b *testing.B) {
@@ -245,7 +245,7 @@ func BenchmarkFairness(b *testing.B) {
 			defer d.Process.Process.Kill() //nolint:errcheck // it only hurries the hog's last calls
 			defer stop()
 			start(hog{b, d, ctx, "hog", &busy})
-			time.Sleep(time.Second)
+			time.Sleep(3 * time.Second)
 
 			c := dial(b, d.Addr, client.WithToken("other"), client.WithAttempts(1))
 			game, grid := testbed.Board(b, 1, 11, 0), testbed.HardWalls(b)
@@ -272,6 +272,9 @@ func BenchmarkFairness(b *testing.B) {
 			}
 			if _, err := frames(ctx, c, &pb.SimulatePinballRequest{Board: game}); err != nil {
 				b.Errorf("the game: %v", err)
+			}
+			if _, err := c.FlipPancakes(ctx, &pb.FlipPancakesRequest{Stack: strings.Repeat("+-", 500_000), Explain: true}); err != nil {
+				b.Errorf("the large call: %v", err)
 			}
 			if reply, err := c.ConnectRegions(ctx, grid); reply.GetBreakCount() == 0 {
 				b.Errorf("the search: %v", err)

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -34,55 +35,79 @@ func BenchmarkStream(b *testing.B) {
 	})
 }
 
-// BenchmarkWatchers has 2,000 watchers, each on a connection of its own, follow a
-// game at 10 ticks a second. One of them never reads.
+// BenchmarkWatchers has 2,000 watchers, each on a connection of its own, follow a game at
+// 10 ticks a second, on the daemon and on the peer in turns. One of them never reads.
 func BenchmarkWatchers(b *testing.B) {
-	const interval = 100 * time.Millisecond
 	// Real watchers are separate processes. Here one collection would stop them all.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	d := testbed.StartDaemon(b)
-	board := testbed.Board(b, 1, 10, 5)
+	peer, board := startBare(b, d), testbed.Board(b, 1, 10, 5)
 	board.Launch = strings.Repeat("1", 40)
-	idle := dial(b, d.Addr)
-	shared, err := idle.SharePinball(b.Context(), &pb.SharePinballRequest{Board: board, Loop: true, TickInterval: durationpb.New(interval)})
+	shared, err := dial(b, d.Addr).SharePinball(b.Context(), &pb.SharePinballRequest{Board: board, Loop: true, TickInterval: durationpb.New(100 * time.Millisecond)})
 	if err != nil {
 		b.Fatal(err)
 	}
 	req := &pb.WatchPinballRequest{Token: shared.GetToken()}
-	if _, err := pb.NewPinballServiceClient(idle.Conn()).WatchPinball(b.Context(), req); err != nil {
-		b.Fatal(err)
+	var late, costs []time.Duration
+	var ratios []float64
+	for range 5 {
+		ours, ourLate := watchInACrowd(b, d, req)
+		peers, _ := watchInACrowd(b, peer, req)
+		late, costs, ratios = append(late, ourLate...), append(costs, ours), append(ratios, float64(ours)/float64(peers))
 	}
-	settled := time.Now().Add(5 * time.Second) // when all have joined
-	ctx, stop := context.WithDeadline(b.Context(), settled.Add(20*time.Second))
-	defer stop()
-	var watchers sync.WaitGroup
+	b.ReportMetric(milliseconds(quantile(costs, 0.5))*1000, "cpu-µs/frame")
+	b.ReportMetric(quantile(ratios, 0.5), "times-bare")
+	b.ReportMetric(milliseconds(quantile(late, 0.5)), "p50-late-ms")
+	b.ReportMetric(milliseconds(quantile(late, 0.99)), "p99-late-ms")
+	b.ReportMetric(testbed.Metric(b, d.HTTPAddr, "puzzled_frames_skipped_total"), "skipped")
+	b.ReportMetric(memory(b, d.Process, "VmHWM"), "peak-MiB")
+}
+
+// watchInACrowd returns a server's CPU time for each frame, and how late each frame was, once
+// all have joined.
+func watchInACrowd(b *testing.B, d *testbed.Daemon, req *pb.WatchPinballRequest) (each time.Duration, late []time.Duration) {
+	const crowd = 2000
+	ctx, stop := context.WithCancel(b.Context())
+	var joined, watchers sync.WaitGroup
 	var mu sync.Mutex
-	var late []time.Duration
-	for range 1999 {
-		c := dial(b, d.Addr)
+	var measuring atomic.Bool
+	joined.Add(crowd)
+	for i := range crowd {
 		watchers.Go(func() {
-			var header *pb.GameHeader
-			for m, err := range c.WatchPinball(ctx, req) {
-				switch {
-				case err != nil && time.Since(settled) < 19*time.Second:
-					b.Error(err)
-				case m.GetHeader() != nil:
-					header = m.GetHeader()
-				case m.GetFrame() != nil && time.Now().After(settled):
-					due := header.GetStartTime().AsTime().Add(time.Duration(m.GetFrame().GetTick()) * interval)
+			c := dial(b, d.Addr)
+			defer c.Close()
+			var m *pb.WatchPinballResponse
+			stream, err := pb.NewPinballServiceClient(c.Conn()).WatchPinball(ctx, req)
+			if err == nil {
+				m, err = stream.Recv()
+			}
+			if joined.Done(); i == 0 {
+				<-ctx.Done()
+			}
+			for header := m.GetHeader(); err == nil; {
+				if m, err = stream.Recv(); m.GetFrame() != nil && measuring.Load() {
+					due := header.GetStartTime().AsTime().Add(time.Duration(m.GetFrame().GetTick()) * header.GetTickInterval().AsDuration())
 					behind := time.Since(due) % header.GetRoundDuration().AsDuration()
 					mu.Lock()
 					late = append(late, behind)
 					mu.Unlock()
 				}
 			}
+			if ctx.Err() == nil {
+				b.Error(err)
+			}
 		})
 	}
+	joined.Wait()
+	time.Sleep(time.Second)
+	before := cpu(b, d.Process)
+	measuring.Store(true)
+	time.Sleep(8 * time.Second)
+	measuring.Store(false)
+	spent := cpu(b, d.Process) - before
+	stop()
 	watchers.Wait()
-	b.ReportMetric(milliseconds(quantile(late, 0.5)), "p50-late-ms")
-	b.ReportMetric(milliseconds(quantile(late, 0.99)), "p99-late-ms")
-	b.ReportMetric(testbed.Metric(b, d.HTTPAddr, "puzzled_frames_skipped_total"), "skipped")
-	b.ReportMetric(memory(b, d.Process, "VmHWM"), "peak-MiB")
+	return spent / time.Duration(len(late)), late
 }
 
 // BenchmarkResume fetches the last tick of a 1,000 x 1,000 game.

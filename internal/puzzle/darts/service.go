@@ -2,7 +2,6 @@ package darts
 
 import (
 	"context"
-	"time"
 
 	"google.golang.org/grpc"
 
@@ -21,7 +20,7 @@ func register(server grpc.ServiceRegistrar, host puzzle.Host) {
 	pb.RegisterDartsServiceServer(server, service{runner: host.Runner})
 }
 
-func caseTask(_ *task.Runner, c *pb.Case) task.Task[*pb.CaseResult] {
+func caseTask(c *pb.Case) task.Task[*pb.CaseResult] {
 	return task.Then(dartsTask(c.GetDarts()), caseResult)
 }
 
@@ -35,11 +34,7 @@ func (s service) ScoreDarts(ctx context.Context, req *pb.ScoreDartsRequest) (*pb
 
 func dartsTask(req *pb.ScoreDartsRequest) task.Task[*pb.ScoreDartsResponse] {
 	game, err := solver.Parse(req.GetGame())
-	cost := task.Linear(200*time.Nanosecond, 200)
-	if req.GetExplain() {
-		cost = task.Linear(2*time.Microsecond, 1000)
-	}
-	return task.Direct(cost, err, func() *pb.ScoreDartsResponse {
+	return task.Direct(err, func() *pb.ScoreDartsResponse {
 		reply := &pb.ScoreDartsResponse{Score: puzzle.Number(game.Score())}
 		if req.GetExplain() {
 			for i := range game {

@@ -2,7 +2,6 @@ package pancakes
 
 import (
 	"context"
-	"time"
 
 	"google.golang.org/grpc"
 
@@ -21,7 +20,7 @@ func register(server grpc.ServiceRegistrar, host puzzle.Host) {
 	pb.RegisterPancakesServiceServer(server, service{runner: host.Runner})
 }
 
-func caseTask(_ *task.Runner, c *pb.Case) task.Task[*pb.CaseResult] {
+func caseTask(c *pb.Case) task.Task[*pb.CaseResult] {
 	return task.Then(pancakesTask(c.GetPancakes()), caseResult)
 }
 
@@ -35,12 +34,7 @@ func (s service) FlipPancakes(ctx context.Context, req *pb.FlipPancakesRequest) 
 
 func pancakesTask(req *pb.FlipPancakesRequest) task.Task[*pb.FlipPancakesResponse] {
 	stack, err := solver.Parse(req.GetStack())
-	height := len(req.GetStack())
-	cost := task.Linear(time.Duration(200+height)*time.Nanosecond, 200)
-	if req.GetExplain() {
-		cost = task.Linear(time.Duration(200+8*height)*time.Nanosecond, 200+4*height)
-	}
-	t := task.Direct(cost, err, func() *pb.FlipPancakesResponse {
+	t := task.Direct(err, func() *pb.FlipPancakesResponse {
 		reply := &pb.FlipPancakesResponse{FlipCount: puzzle.Number(stack.FlipCount())}
 		if req.GetExplain() {
 			reply.Flips = stack.Flips()

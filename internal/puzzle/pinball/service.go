@@ -35,8 +35,8 @@ func register(server grpc.ServiceRegistrar, host puzzle.Host) {
 	})
 }
 
-func caseTask(runner *task.Runner, c *pb.Case) task.Task[*pb.CaseResult] {
-	return task.Then(service{runner: runner}.pinballTask(c.GetPinball()), caseResult)
+func caseTask(c *pb.Case) task.Task[*pb.CaseResult] {
+	return task.Then(pinballTask(c.GetPinball()), caseResult)
 }
 
 func caseResult(reply *pb.SolvePinballResponse) *pb.CaseResult {
@@ -44,7 +44,7 @@ func caseResult(reply *pb.SolvePinballResponse) *pb.CaseResult {
 }
 
 func (s service) SolvePinball(ctx context.Context, req *pb.SolvePinballRequest) (*pb.SolvePinballResponse, error) {
-	return task.Run(ctx, s.runner, s.pinballTask(req))
+	return task.Run(ctx, s.runner, pinballTask(req))
 }
 
 func (s service) SearchPinball(req *pb.SearchPinballRequest, stream grpc.ServerStreamingServer[pb.SearchPinballResponse]) error {
@@ -52,35 +52,44 @@ func (s service) SearchPinball(req *pb.SearchPinballRequest, stream grpc.ServerS
 	if err != nil {
 		return err
 	}
-	feed := search.NewFeed[solver.Result]()
-	t := s.pinballSearch(board, req.GetTimeLimit(), feed)
-	return task.Stream(stream.Context(), s.runner, t, feed, func(result solver.Result, final bool) *pb.SearchPinballResponse {
+	feeding := func(feed *search.Feed[solver.Result]) task.Task[solver.Result] {
+		return pinballSearch(board, req.GetTimeLimit(), feed)
+	}
+	return task.Stream(stream.Context(), s.runner, feeding, func(result solver.Result, final bool) *pb.SearchPinballResponse {
 		r := pinballReply(result)
 		return &pb.SearchPinballResponse{Status: r.Status, Escaped: r.Escaped, UpperBound: r.UpperBound, Board: r.Board, Final: final}
 	}, stream.Send)
 }
 
-func (s service) pinballTask(req *pb.SolvePinballRequest) task.Task[*pb.SolvePinballResponse] {
+func pinballTask(req *pb.SolvePinballRequest) task.Task[*pb.SolvePinballResponse] {
 	board, err := parseBoard(req.GetBoard())
 	if err != nil {
 		return task.Task[*pb.SolvePinballResponse]{Err: err}
 	}
-	return task.Then(s.pinballSearch(board, req.GetTimeLimit(), nil), pinballReply)
+	return task.Then(pinballSearch(board, req.GetTimeLimit(), nil), pinballReply)
 }
 
-func (s service) pinballSearch(board *solver.Board, limit *durationpb.Duration, feed *search.Feed[solver.Result]) task.Task[solver.Result] {
-	return task.Task[solver.Result]{
-		Cost:       cost(board),
+func pinballSearch(board *solver.Board, limit *durationpb.Duration, feed *search.Feed[solver.Result]) task.Task[solver.Result] {
+	t := task.Task[solver.Result]{
+		Puzzle: name, TimeLimit: limit,
 		LeastReply: func() int { return board.Size() * board.Size() },
-		TimeLimit:  limit,
-		Solve: func(ctx context.Context, budget search.Budget) (solver.Result, error) {
+		Solve: func(ctx context.Context, budget search.Budget) (solver.Result, search.Status, error) {
 			result, err := solver.Solve(ctx, board, solver.Options{Budget: budget, Feed: feed})
-			if err == nil {
-				s.runner.SearchEnded(name, result.Status)
-			}
-			return result, err
+			return result, result.Status, err
 		},
 	}
+	// Any other board is played once, or a few hundred times if it is small.
+	if board.Wildcards() > 0 && !board.ContestSize() {
+		t.Search = task.Search{Cells: board.Size() * board.Size(), Memory: board.Memory()}
+	}
+	return t
+}
+
+// holdGame reserves the memory that streaming a board takes: the boards, the game, its
+// header and its summary.
+func (s service) holdGame(ctx context.Context, board *solver.Board) (release func(), err error) {
+	n := int64(board.Size())
+	return s.runner.HoldGame(ctx, 2<<10+768*n+8*n*n)
 }
 
 func parseBoard(m *pb.Board) (*solver.Board, error) {

@@ -38,9 +38,11 @@ func (s service) SimulatePinball(req *pb.SimulatePinballRequest, stream grpc.Ser
 	if err != nil {
 		return err
 	}
-	if err := holdGame(ctx, board); err != nil {
+	release, err := s.holdGame(ctx, board)
+	if err != nil {
 		return err
 	}
+	defer release()
 	sim, err := task.Run(ctx, s.runner, s.simulationTask(ctx, req, board, chosen))
 	if err != nil {
 		return err
@@ -108,7 +110,7 @@ func (s service) simulationTask(ctx context.Context, req *pb.SimulatePinballRequ
 		sim.game.Seek(int(req.GetFromTick()))
 		return sim
 	}
-	t := task.Then(s.pinballSearch(board, durationpb.New(limit), nil), ready)
-	t.Cost, t.Err = t.Plus(playing(board, 2)), err
+	t := task.Then(pinballSearch(board, durationpb.New(limit), nil), ready)
+	t.Err = err
 	return t
 }

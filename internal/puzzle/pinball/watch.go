@@ -34,7 +34,7 @@ func (s service) SharePinball(ctx context.Context, req *pb.SharePinballRequest) 
 	if err != nil {
 		return nil, err
 	}
-	return task.Run(ctx, s.runner, task.Then(s.pinballSearch(board, req.GetTimeLimit(), nil), func(result solver.Result) *pb.SharePinballResponse {
+	return task.Run(ctx, s.runner, task.Then(pinballSearch(board, req.GetTimeLimit(), nil), func(result solver.Result) *pb.SharePinballResponse {
 		if req.GetStartTime() == nil {
 			schedule.Start = time.Now() // after the search, which the game would otherwise have missed
 		}
@@ -47,16 +47,15 @@ func (s service) SharePinball(ctx context.Context, req *pb.SharePinballRequest) 
 // WatchPinball takes no place in the pool. A token bounds its board, so joining
 // costs a few milliseconds at most, and a crowd must be able to join at once.
 func (s service) WatchPinball(req *pb.WatchPinballRequest, stream grpc.ServerStreamingServer[pb.WatchPinballResponse]) error {
-	if err := task.Pace(stream.Context(), time.Duration(len(req.GetToken()))*joinPerByte); err != nil {
-		return err
-	}
 	shared, err := share.Parse(req.GetToken())
 	if err != nil {
 		return err
 	}
-	if err := holdGame(stream.Context(), shared.Played); err != nil {
+	release, err := s.holdGame(stream.Context(), shared.Played)
+	if err != nil {
 		return err
 	}
+	defer release()
 
 	header, summary := bookends(shared.Given, shared.Played, shared.UpperBound)
 	w := watcher{s, stream, shared, sha256.Sum256([]byte(req.GetToken())), int(header.GetLastTick())}
@@ -72,7 +71,6 @@ func (s service) WatchPinball(req *pb.WatchPinballRequest, stream grpc.ServerStr
 	if err := stream.Send(&pb.WatchPinballResponse{Event: &pb.WatchPinballResponse_Header{Header: header}}); err != nil {
 		return err
 	}
-	cells := shared.Played.Size() * shared.Played.Size()
 	for joining := true; ; now, joining = time.Now(), false {
 		began, err := w.followRound(now, joining)
 		if err != nil {
@@ -80,9 +78,6 @@ func (s service) WatchPinball(req *pb.WatchPinballRequest, stream grpc.ServerStr
 		}
 		ended := &pb.GameSummary{Escaped: summary.Escaped, Destroyed: summary.Destroyed, Fates: summary.Fates, Round: shared.Number(began, w.lastTick)}
 		if err := stream.Send(&pb.WatchPinballResponse{Event: &pb.WatchPinballResponse_Summary{Summary: ended}}); err != nil || !shared.Loop {
-			return err
-		}
-		if err := task.Pace(stream.Context(), sending(len(ended.Fates))+time.Duration(cells)*playPerCell); err != nil {
 			return err
 		}
 		if err := task.SleepUntil(stream.Context(), began.Add(shared.Round(w.lastTick))); err != nil {
@@ -141,14 +136,10 @@ func (w watcher) followRound(now time.Time, joining bool) (began time.Time, err 
 		if tick > w.lastTick {
 			break
 		}
-		m := w.frame(game, round, tick)
-		if err := w.stream.Send(m); err != nil {
+		if err := w.stream.Send(w.frame(game, round, tick)); err != nil {
 			return began, err
 		}
 		w.framesSent.Inc()
-		if err := task.Pace(w.stream.Context(), sending(len(m.GetFrame().GetBalls()))); err != nil {
-			return began, err
-		}
 		next = tick + 1
 	}
 	return began, nil

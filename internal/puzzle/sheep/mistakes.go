@@ -8,6 +8,9 @@ import (
 
 const keepsDigits = "keeps the digits that it has seen from one case to the next"
 
+// mostSteps is the most multiples that any N is known to take.
+const mostSteps = 72
+
 var mistakes = []puzzle.Mistake{
 	{Cause: "gives up after %s multiples, and prints INSOMNIA", Values: puzzle.Between(1, mostSteps-1), Usual: []int{10, 50},
 		Run: givesUp(func(int) int { return puzzle.PrintsWord })},

@@ -2,7 +2,6 @@ package sheep
 
 import (
 	"context"
-	"time"
 
 	"google.golang.org/grpc"
 
@@ -22,7 +21,7 @@ func register(server grpc.ServiceRegistrar, host puzzle.Host) {
 	pb.RegisterSheepServiceServer(server, service{runner: host.Runner})
 }
 
-func caseTask(_ *task.Runner, c *pb.Case) task.Task[*pb.CaseResult] {
+func caseTask(c *pb.Case) task.Task[*pb.CaseResult] {
 	return task.Then(sheepTask(c.GetSheep()), caseResult)
 }
 
@@ -45,8 +44,7 @@ func sheepTask(req *pb.CountSheepRequest) task.Task[*pb.CountSheepResponse] {
 	default:
 		err = input.Errorf(input.Missing, "n", "found neither n nor big_n, expected one of them")
 	}
-	digits := n.Digits()
-	t := task.Direct(cost(digits, req.GetExplain()), err, func() *pb.CountSheepResponse {
+	t := task.Direct(err, func() *pb.CountSheepResponse {
 		last, ends := n.Last()
 		if !ends {
 			return &pb.CountSheepResponse{Outcome: &pb.CountSheepResponse_Insomnia{Insomnia: true}}
@@ -59,26 +57,11 @@ func sheepTask(req *pb.CountSheepRequest) task.Task[*pb.CountSheepResponse] {
 		}
 		return reply
 	})
-	if digits > wordDigits {
+	if digits := n.Digits(); digits > shortDigits {
 		t.LeastReply = func() int { return digits }
 	}
 	return t
 }
 
-const (
-	// mostSteps is the most that any N is known to take. It is used only for estimates.
-	mostSteps = 72
-	// wordDigits is the longest N that is counted in a machine word.
-	wordDigits = 17
-)
-
-func cost(digits int, explain bool) task.Cost {
-	counting := time.Duration(mostSteps*digits) * 3 * time.Nanosecond
-	switch {
-	case explain:
-		return task.Linear(2*counting+10*time.Microsecond, mostSteps*(digits+150))
-	case digits > wordDigits:
-		return task.Linear(counting, digits+200)
-	}
-	return task.Linear(300*time.Nanosecond, 200)
-}
+// shortDigits is a length of N whose answer is too short to be worth foreseeing.
+const shortDigits = 17

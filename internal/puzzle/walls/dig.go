@@ -11,20 +11,8 @@ import (
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/maps"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
-	"github.com/puzzled/puzzled/internal/search"
 	"github.com/puzzled/puzzled/internal/task"
 )
-
-// Reading a map takes about this long for each byte. It makes a few copies of the text, and
-// at most one cell for each byte.
-const (
-	readPerByte  = 40 * time.Nanosecond
-	copiesOfText = 2
-	bytesPerCell = 8
-)
-
-// editPerCell is about how long it takes to check and place one changed cell.
-const editPerCell = 20 * time.Nanosecond
 
 func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapResponse, error) {
 	allowed, err := s.runner.Allowed(req.GetTimeLimit())
@@ -32,14 +20,14 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 		return nil, err
 	}
 	ends := time.Now().Add(allowed)
-	m, err := s.readMap(ctx, req.GetText(), LegendOf(req))
+	m, err := readMap(req.GetText(), LegendOf(req))
 	if err != nil {
 		return nil, err
 	}
 	grid := &pb.ConnectRegionsRequest{
 		Rows: m.Rows, Diagonal: req.GetDiagonal(), MaxBreaks: req.MaxBreaks, TimeLimit: durationpb.New(max(0, time.Until(ends))),
 	}
-	found, err := task.Run(ctx, s.runner, task.Then(s.wallsSearch(grid, true, nil)))
+	found, err := task.Run(ctx, s.runner, wallsTask(grid, true))
 	if err != nil {
 		return nil, input.Rename(err, strings.NewReplacer("rows", "text").Replace)
 	}
@@ -50,22 +38,17 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 	return reply, nil
 }
 
-func (s service) EditMap(ctx context.Context, req *pb.EditMapRequest) (*pb.EditMapResponse, error) {
-	m, err := s.readMap(ctx, req.GetText(), LegendOf(req))
+func (service) EditMap(_ context.Context, req *pb.EditMapRequest) (*pb.EditMapResponse, error) {
+	m, err := readMap(req.GetText(), LegendOf(req))
 	if err != nil {
 		return nil, err
 	}
 	reply := &pb.EditMapResponse{}
-	if cells := len(req.GetDig()) + len(req.GetFill()); cells > 0 {
-		reply.Text, err = task.Run(ctx, s.runner, task.Task[string]{
-			Cost: reading(len(req.GetText())).Plus(task.Linear(time.Duration(cells)*editPerCell, 0)),
-			Solve: func(context.Context, search.Budget) (string, error) {
-				return m.Edit(Positions(req.GetDig()), Positions(req.GetFill()))
-			},
-		})
+	if len(req.GetDig())+len(req.GetFill()) > 0 {
+		reply.Text, err = m.Edit(Positions(req.GetDig()), Positions(req.GetFill()))
 		// A change can alter other cells too, as when it leaves a wall on a kept border.
 		if err == nil && req.GetExplain() {
-			m, err = s.readMap(ctx, reply.GetText(), LegendOf(req))
+			m, err = readMap(reply.GetText(), LegendOf(req))
 		}
 		if err != nil {
 			return nil, err
@@ -77,19 +60,11 @@ func (s service) EditMap(ctx context.Context, req *pb.EditMapRequest) (*pb.EditM
 	return reply, nil
 }
 
-func (s service) readMap(ctx context.Context, text string, legend maps.Legend) (*maps.Map, error) {
+func readMap(text string, legend maps.Legend) (*maps.Map, error) {
 	if len(text) > task.MaxReply {
 		return nil, task.ErrReplyTooLarge // which holds the text again
 	}
-	return task.Run(ctx, s.runner, task.Task[*maps.Map]{
-		Cost:  reading(len(text)),
-		Solve: func(context.Context, search.Budget) (*maps.Map, error) { return maps.Read(text, legend) },
-	})
-}
-
-// reading is the cost of going through a map of so many bytes.
-func reading(size int) task.Cost {
-	return task.Linear(time.Duration(size)*readPerByte, copiesOfText*size+bytesPerCell*min(solver.MaxCells, size*size/4))
+	return maps.Read(text, legend)
 }
 
 // MapRequest is a request that holds a map's legend.

@@ -23,8 +23,8 @@ func register(server grpc.ServiceRegistrar, host puzzle.Host) {
 	pb.RegisterWallsServiceServer(server, service{runner: host.Runner})
 }
 
-func caseTask(runner *task.Runner, c *pb.Case) task.Task[*pb.CaseResult] {
-	return task.Then(service{runner: runner}.wallsTask(c.GetWalls()), caseResult)
+func caseTask(c *pb.Case) task.Task[*pb.CaseResult] {
+	return task.Then(wallsTask(c.GetWalls(), false), caseResult)
 }
 
 func caseResult(reply *pb.ConnectRegionsResponse) *pb.CaseResult {
@@ -32,15 +32,14 @@ func caseResult(reply *pb.ConnectRegionsResponse) *pb.CaseResult {
 }
 
 func (s service) ConnectRegions(ctx context.Context, req *pb.ConnectRegionsRequest) (*pb.ConnectRegionsResponse, error) {
-	return task.Run(ctx, s.runner, s.wallsTask(req))
+	return task.Run(ctx, s.runner, wallsTask(req, false))
 }
 
 func (s service) SearchWalls(req *pb.SearchWallsRequest, stream grpc.ServerStreamingServer[pb.SearchWallsResponse]) error {
-	feed := search.NewFeed[solver.Result]()
-	t, reply := s.wallsSearch(&pb.ConnectRegionsRequest{
+	feeding, reply := wallsSearch(&pb.ConnectRegionsRequest{
 		Rows: req.GetRows(), MaxBreaks: req.MaxBreaks, TimeLimit: req.GetTimeLimit(), Explain: req.GetExplain(), Diagonal: req.GetDiagonal(),
-	}, req.GetCountRegions(), feed)
-	return task.Stream(stream.Context(), s.runner, t, feed, func(result solver.Result, final bool) *pb.SearchWallsResponse {
+	}, req.GetCountRegions())
+	return task.Stream(stream.Context(), s.runner, feeding, func(result solver.Result, final bool) *pb.SearchWallsResponse {
 		r := reply(result)
 		return &pb.SearchWallsResponse{
 			Status: r.Status, BreakCount: r.BreakCount, LowerBound: r.LowerBound, Breaks: r.Breaks,
@@ -49,38 +48,44 @@ func (s service) SearchWalls(req *pb.SearchWallsRequest, stream grpc.ServerStrea
 	}, stream.Send)
 }
 
-func (s service) wallsTask(req *pb.ConnectRegionsRequest) task.Task[*pb.ConnectRegionsResponse] {
-	return task.Then(s.wallsSearch(req, false, nil))
+func wallsTask(req *pb.ConnectRegionsRequest, countRegions bool) task.Task[*pb.ConnectRegionsResponse] {
+	feeding, reply := wallsSearch(req, countRegions)
+	return task.Then(feeding(nil), reply)
 }
 
+// feeding makes a search that offers its progress to a feed, which may be nil.
+type feeding = func(*search.Feed[solver.Result]) task.Task[solver.Result]
+
 // wallsSearch returns a request's search, and how its results become replies.
-func (s service) wallsSearch(req *pb.ConnectRegionsRequest, countRegions bool, feed *search.Feed[solver.Result]) (task.Task[solver.Result], func(solver.Result) *pb.ConnectRegionsResponse) {
+func wallsSearch(req *pb.ConnectRegionsRequest, countRegions bool) (feeding, func(solver.Result) *pb.ConnectRegionsResponse) {
 	grid, err := parseGrid(req)
 	if err == nil {
 		err = checkCap(req.MaxBreaks)
 	}
 	if err != nil {
-		return task.Task[solver.Result]{Err: err}, nil
+		return func(*search.Feed[solver.Result]) task.Task[solver.Result] { return task.Task[solver.Result]{Err: err} }, nil
 	}
 	maxBreaks := solver.NoCap
 	if req.MaxBreaks != nil {
 		maxBreaks = int(req.GetMaxBreaks())
 	}
-	_, cols := grid.Size()
-	t := task.Task[solver.Result]{
-		Cost:       cost(grid),
-		LeastReply: func() int { return leastReply(req, grid) },
-		TimeLimit:  req.GetTimeLimit(),
-		Solve: func(ctx context.Context, budget search.Budget) (solver.Result, error) {
-			result, err := solver.Solve(ctx, grid, solver.Options{MaxBreaks: maxBreaks, Budget: budget, Feed: feed})
-			if err == nil {
-				s.runner.SearchEnded(name, result.Status)
-			}
-			return result, err
-		},
+	rows, cols := grid.Size()
+	var size task.Search
+	if !grid.ContestSize() {
+		size = task.Search{Cells: rows * cols, Memory: grid.Memory()}
+	}
+	makeTask := func(feed *search.Feed[solver.Result]) task.Task[solver.Result] {
+		return task.Task[solver.Result]{
+			Puzzle: name, Search: size, TimeLimit: req.GetTimeLimit(),
+			LeastReply: sync.OnceValue(func() int { return leastReply(req, grid) }),
+			Solve: func(ctx context.Context, budget search.Budget) (solver.Result, search.Status, error) {
+				result, err := solver.Solve(ctx, grid, solver.Options{MaxBreaks: maxBreaks, Budget: budget, Feed: feed})
+				return result, result.Status, err
+			},
+		}
 	}
 	regionCount := sync.OnceValue(func() int { _, count := grid.Regions(); return count })
-	return t, func(result solver.Result) *pb.ConnectRegionsResponse {
+	return makeTask, func(result solver.Result) *pb.ConnectRegionsResponse {
 		reply := wallsReply(result)
 		if countRegions {
 			reply.RegionCount = puzzle.Number(regionCount())
@@ -94,6 +99,18 @@ func (s service) wallsSearch(req *pb.ConnectRegionsRequest, countRegions bool, f
 		}
 		return reply
 	}
+}
+
+// leastReply counts a byte for each cell's region, and the breaks that are sure to be listed.
+func leastReply(req *pb.ConnectRegionsRequest, grid *solver.Grid) (size int) {
+	const leastBreak = 6 // a tag and a length, and a tag and a byte for each of row and col
+	if rows, cols := grid.Size(); req.GetExplain() {
+		size = rows * cols
+	}
+	if req.MaxBreaks == nil && !grid.ContestSize() {
+		size += grid.LeastBreaks() * leastBreak
+	}
+	return size
 }
 
 func parseGrid(req *pb.ConnectRegionsRequest) (*solver.Grid, error) {

@@ -2,70 +2,51 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
-	"time"
 
 	"connectrpc.com/connect"
-
-	"github.com/puzzled/puzzled/internal/input"
-	"github.com/puzzled/puzzled/internal/serve"
 )
 
-var failures = connect.NewErrorWriter()
+// serveLines serves a stream to a plain JSON request, a message to a line, since curl cannot
+// write the binary prefix that Connect asks of one. To connect it is a unary call, whose reply
+// is empty. A failure before the first message is that call's; a later one is the last line.
+func serveLines(ctx context.Context, req *connect.Request[[]byte]) (*connect.Response[[]byte], error) {
+	x, trailer := exchangeOf(ctx), http.Header{}
+	err := x.forward(ctx, req.Msg, x.out.Header(), trailer, func(line []byte) error {
+		x.lines.begun = true
+		x.out.Header().Set("Content-Type", "application/x-ndjson")
+		_, err := x.out.Write(append(line, '\n'))
+		return errors.Join(err, http.NewResponseController(x.out).Flush())
+	})
+	if failure, ok := errors.AsType[*connect.Error](err); ok {
+		trailer = failure.Meta()
+	}
+	for name, values := range trailer {
+		if x.lines.begun {
+			x.out.Header()[http.TrailerPrefix+name] = values
+		}
+	}
+	return connect.NewResponse(new([]byte)), err
+}
 
-// serveLines serves a stream to a plain JSON request, a message to a line, since curl
-// cannot write the binary prefix that Connect asks of one. A failure before the first
-// message is a unary call's; a later one is the last line. Nobody is left to tell if
-// writing a failure fails.
-func (r *route) serveLines(w *wire) {
-	ctx, cancel, err := withTimeout(w.request)
-	if err != nil {
-		_ = failures.Write(w.out, w.request, err)
-		return
-	}
-	defer cancel()
-	begun := false
-	w.send = func(line []byte) error {
-		if !begun {
-			w.out.Header().Set("Content-Type", "application/x-ndjson")
-			w.out.Header().Set(serve.RequestIDHeader, w.id)
-		}
-		begun = true
-		if _, err := w.out.Write(append(line, '\n')); err != nil {
-			return err
-		}
-		return w.control.Flush()
-	}
-	switch failure := r.call(ctx, w); {
-	case failure != nil && !begun:
-		_ = failures.Write(w.out, w.request, toConnect(failure, w.id))
-	case failure != nil:
-		fmt.Fprint(w.out, `{"error":`)
-		_ = failures.Write(bodyOnly{w.out}, w.request, toConnect(failure, w.id))
-		fmt.Fprint(w.out, "}\n")
-		w.out.Header().Set(http.TrailerPrefix+serve.ReasonTrailer, failure.Reason.String())
+// lineWriter takes what connect writes. Once lines have begun, that can be only an error's body.
+type lineWriter struct {
+	http.ResponseWriter
+	begun bool
+}
+
+func (w *lineWriter) WriteHeader(status int) {
+	if !w.begun {
+		w.ResponseWriter.WriteHeader(status)
 	}
 }
 
-// withTimeout applies Connect-Timeout-Ms, which the protocol limits to ten digits.
-func withTimeout(req *http.Request) (context.Context, context.CancelFunc, error) {
-	header := req.Header.Get("Connect-Timeout-Ms")
-	if header == "" {
-		return req.Context(), func() {}, nil
+func (w *lineWriter) Write(data []byte) (int, error) {
+	if !w.begun || len(data) == 0 {
+		return w.ResponseWriter.Write(data)
 	}
-	milliseconds, err := strconv.ParseUint(header, 10, 64)
-	if err != nil || len(header) > 10 {
-		return nil, nil, connect.NewError(connect.CodeInvalidArgument,
-			fmt.Errorf("found %s in Connect-Timeout-Ms, expected a number of at most 10 digits", input.Quote(header)))
-	}
-	ctx, cancel := context.WithTimeout(req.Context(), time.Duration(milliseconds)*time.Millisecond)
-	return ctx, cancel, nil
+	_, err := fmt.Fprintf(w.ResponseWriter, "{\"error\":%s}\n", data)
+	return len(data), err
 }
-
-// bodyOnly takes an error whose status line and headers come too late.
-type bodyOnly struct{ http.ResponseWriter }
-
-func (bodyOnly) Header() http.Header { return http.Header{} }
-func (bodyOnly) WriteHeader(int)     {}

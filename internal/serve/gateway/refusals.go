@@ -47,7 +47,9 @@ func (w wording) WriteHeader(status int) {
 	}
 }
 
-func (w wording) Flush() { w.ResponseWriter.(http.Flusher).Flush() }
+func (w wording) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() } // the next Write reports a failure
+
+func (w wording) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // advice gives a call of a method that works.
 func advice(route string) string {

@@ -15,9 +15,10 @@ const (
 	// heapMargin is what the heap may hold beyond the pool and the streams. As much again
 	// is left for the program's own code, and for the collector to overshoot.
 	heapMargin = 64 << 20
-	// heapFloor is the least that the heap may grow between collections. Left alone, a
-	// server that holds little would collect after every thousand calls.
-	heapFloor = 16 << 20
+	// Between collections the heap may grow by heapFloor, and by heapGrowth percent of what is
+	// live. Left alone, a server that holds little would collect after every thousand calls, and
+	// one that holds much would take twice that.
+	heapFloor, heapGrowth = 16 << 20, 50
 
 	// A server that has allocated less than quietBytes since the last look is quiet. If it
 	// keeps more than idleBytes, it then gives back what it can.
@@ -33,8 +34,9 @@ func manageMemory(ctx context.Context, limits *server.Limits) {
 		debug.SetMemoryLimit(limits.PoolMemory + max(limits.StreamMemory, heapMargin) + heapMargin)
 	}
 	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(heapGrowth)
 		// The collector counts this as live, but it is never touched, and so is not resident.
-		defer runtime.KeepAlive(make([]byte, heapFloor))
+		defer runtime.KeepAlive(make([]byte, heapFloor*100/heapGrowth))
 	}
 
 	// Go collects only when a program allocates, or every two minutes, and returns memory
