@@ -8,3 +8,6 @@ lint:
 breaking:
   use:
     - FILE
+  # The methods have never had side effects, and saying so breaks no caller.
+  except:
+    - RPC_SAME_IDEMPOTENCY_LEVEL

@@ -68,13 +68,13 @@ func share(ctx context.Context, limit *durationpb.Duration, spent time.Duration,
 	allowed := defaultTimeLimit
 	if limit.AsDuration() < 0 {
 		return limit // for the server to refuse
-	} else if limit != nil {
+	} else if limit.AsDuration() > 0 {
 		allowed = max(0, limit.AsDuration()-spent) / time.Duration(rounds)
 	}
 	if deadline, ok := ctx.Deadline(); ok && rounds > 1 {
 		allowed = min(allowed, max(0, time.Until(deadline)/time.Duration(rounds)-lastCall))
 	}
-	return durationpb.New(allowed)
+	return durationpb.New(max(1, allowed)) // since 0 means the default
 }
 
 type batchJob struct {

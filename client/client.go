@@ -10,10 +10,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
@@ -55,8 +60,10 @@ type Client struct {
 type Option func(*settings)
 
 type settings struct {
-	attempts int
-	dial     []grpc.DialOption
+	attempts   int
+	token      string
+	plainToken bool
+	dial       []grpc.DialOption
 }
 
 // WithTLS connects by TLS. For mutual TLS, give the config a certificate.
@@ -65,11 +72,20 @@ func WithTLS(config *tls.Config) Option {
 	return WithDialOptions(grpc.WithTransportCredentials(credentials.NewTLS(config)))
 }
 
-// WithToken sends a bearer token with each call. It is sent over plain text too,
-// for loopback and for meshes that encrypt on their own; elsewhere add WithTLS.
+// WithToken sends a bearer token with each call. Beyond loopback that needs [WithTLS] or
+// [WithPlaintextToken], and New fails without one of them.
 func WithToken(token string) Option {
-	return WithDialOptions(grpc.WithPerRPCCredentials(bearer("Bearer " + token)))
+	return func(s *settings) { s.token = token }
 }
+
+// WithPlaintextToken lets the token travel without TLS to any address. It is for a network
+// that encrypts on its own, such as a service mesh.
+func WithPlaintextToken() Option {
+	return func(s *settings) { s.plainToken = true }
+}
+
+// ErrTokenInClear is matched by New's error if a token would be sent where others could read it.
+var ErrTokenInClear = errors.New("a token would be sent in clear beyond this machine")
 
 // WithAttempts sets how many times in a row a call or a stream is tried. The
 // default is 7, over about three seconds; 1 turns retries off. By default, a client whose
@@ -84,8 +100,8 @@ func WithDialOptions(options ...grpc.DialOption) Option {
 	return func(s *settings) { s.dial = append(s.dial, options...) }
 }
 
-// New returns a client for a target such as "127.0.0.1:50051" or
-// "dns:///puzzled.default.svc:50051". It connects on the first call.
+// New returns a client for a target such as "127.0.0.1:50051", "a:50051,b:50051" or
+// "dns:///puzzled.default.svc:50051". It refuses any other form, and connects on the first call.
 //
 // gRPC looks a name up again when a connection is lost, but at most every 30 seconds. A
 // program can shorten that with SetMinResolutionInterval in google.golang.org/grpc/resolver/dns.
@@ -94,6 +110,7 @@ func New(target string, options ...Option) (*Client, error) {
 	s := settings{dial: []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultServiceConfig(roundRobin),
+		grpc.WithDisableServiceConfig(), // or each look-up would also wait for a TXT record
 		grpc.WithKeepaliveParams(pings),
 		grpc.WithConnectParams(reconnects),
 		grpc.WithStaticStreamWindowSize(streamWindow),
@@ -103,13 +120,48 @@ func New(target string, options ...Option) (*Client, error) {
 	for _, option := range options {
 		option(&s)
 	}
-	conn, err := grpc.NewClient(target, s.dial...)
+	conn, err := s.connect(target)
 	if err != nil {
-		return nil, toError(err)
+		return nil, &Error{Code: codes.InvalidArgument, Message: err.Error(), cause: err}
 	}
 	retries.attempts = cmp.Or(s.attempts, defaultAttempts)
 	retries.waitsForNames = s.attempts == 0 && canMove(conn.CanonicalTarget())
 	return &Client{newStubs(apiConn{conn}), conn, retries}, nil
+}
+
+func (s *settings) connect(target string) (*grpc.ClientConn, error) {
+	local := isLocal(target)
+	if addresses := splitList(target); addresses != nil {
+		for _, address := range addresses {
+			if err := checkAddress(address, true); err != nil {
+				return nil, err
+			}
+		}
+		var names grpc.DialOption
+		target, names = listed(addresses)
+		s.dial, local = append(s.dial, names), !slices.ContainsFunc(addresses, func(address string) bool { return !isLocal(address) })
+	}
+	// The first client, which connects to nothing, finds the faults that are not the token's.
+	conn, err := grpc.NewClient(target, s.dial...)
+	if err != nil {
+		return nil, err
+	}
+	// gRPC takes a target whose scheme it does not know for a name to look up.
+	if rest, isName := strings.CutPrefix(conn.CanonicalTarget(), "dns://"); isName {
+		_, address, _ := strings.Cut(rest, "/")
+		err = checkAddress(address, false)
+	}
+	if err == nil && s.token == "" {
+		return conn, nil
+	}
+	if conn.Close(); err != nil {
+		return nil, err
+	}
+	conn, err = grpc.NewClient(target, append(s.dial, grpc.WithPerRPCCredentials(bearer{"Bearer " + s.token, !local && !s.plainToken}))...)
+	if err != nil {
+		return nil, fmt.Errorf("%w; add WithTLS, or WithPlaintextToken if the network encrypts on its own", ErrTokenInClear)
+	}
+	return conn, nil
 }
 
 // Conn returns the connection, for health checks and other generated clients.
@@ -118,10 +170,13 @@ func (c *Client) Conn() grpc.ClientConnInterface { return c.conn }
 // Close ends all calls and closes the connection.
 func (c *Client) Close() error { return c.conn.Close() }
 
-type bearer string
-
-func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
-	return map[string]string{"authorization": string(b)}, nil
+type bearer struct {
+	header   string
+	needsTLS bool
 }
 
-func (bearer) RequireTransportSecurity() bool { return false }
+func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	return map[string]string{"authorization": b.header}, nil
+}
+
+func (b bearer) RequireTransportSecurity() bool { return b.needsTLS }

@@ -30,8 +30,12 @@ type Error struct {
 	// RetryAfter is how long a busy server asks the caller to wait, or zero.
 	RetryAfter time.Duration
 
-	sent *status.Status
+	sent  *status.Status
+	cause error
 }
+
+// Unwrap returns the fault behind an error of New.
+func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) Error() string { return e.Message + " (" + e.Code.String() + ")" }
 

@@ -3,10 +3,7 @@ package client
 import (
 	"context"
 	"math/rand/v2"
-	"net"
-	"net/netip"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -42,19 +39,6 @@ type retrier struct {
 	answered atomic.Bool
 	// lost is when calls stopped doing so.
 	lost atomic.Pointer[time.Time]
-}
-
-// canMove reports whether a target, in canonical form, may come to mean other addresses.
-func canMove(target string) bool {
-	if strings.HasPrefix(target, "passthrough:") || strings.HasPrefix(target, "unix") {
-		return false
-	}
-	host := target[strings.LastIndexByte(target, '/')+1:]
-	if alone, _, err := net.SplitHostPort(host); err == nil {
-		host = alone
-	}
-	_, err := netip.ParseAddr(host)
-	return err != nil && host != "localhost" && host != ""
 }
 
 // heard notes that a server has answered.

@@ -21,9 +21,9 @@ func countdown(limit *durationpb.Duration) func() *durationpb.Duration {
 	var ends time.Time
 	return func() *durationpb.Duration {
 		if !ends.IsZero() {
-			return durationpb.New(max(0, time.Until(ends)))
+			return durationpb.New(max(1, time.Until(ends))) // since 0 means the default
 		}
-		if ends = time.Now().Add(defaultTimeLimit); limit != nil {
+		if ends = time.Now().Add(defaultTimeLimit); limit.AsDuration() != 0 {
 			ends = time.Now().Add(limit.AsDuration())
 		}
 		return limit
@@ -46,7 +46,7 @@ func (c *Client) SearchWalls(ctx context.Context, req *pb.SearchWallsRequest, op
 				m.BreakCount, m.Breaks = best.BreakCount, best.Breaks
 			}
 			if m.BreakCount != nil {
-				m.Status = statusOf(m.GetBreakCount(), m.GetLowerBound())
+				m.Status, m.StopReason = standing(m.GetBreakCount(), m.GetLowerBound(), m.GetStopReason())
 			}
 			best = m
 			return true, m.GetFinal()
@@ -69,7 +69,7 @@ func (c *Client) SearchPinball(ctx context.Context, req *pb.SearchPinballRequest
 				if m.GetEscaped() < best.GetEscaped() {
 					m.Escaped, m.Board = best.Escaped, best.Board
 				}
-				m.Status = statusOf(m.GetEscaped(), m.GetUpperBound())
+				m.Status, m.StopReason = standing(m.GetEscaped(), m.GetUpperBound(), m.GetStopReason())
 			}
 			best = m
 			return true, m.GetFinal()
@@ -77,9 +77,10 @@ func (c *Client) SearchPinball(ctx context.Context, req *pb.SearchPinballRequest
 	}
 }
 
-func statusOf(answer, bound int32) pb.SearchStatus {
+// standing is what an answer and a bound from different tries prove together.
+func standing(answer, bound int32, stop pb.StopReason) (pb.SearchStatus, pb.StopReason) {
 	if answer == bound {
-		return pb.SearchStatus_SEARCH_STATUS_OPTIMAL
+		return pb.SearchStatus_SEARCH_STATUS_OPTIMAL, pb.StopReason_STOP_REASON_UNSPECIFIED
 	}
-	return pb.SearchStatus_SEARCH_STATUS_FEASIBLE
+	return pb.SearchStatus_SEARCH_STATUS_FEASIBLE, stop
 }

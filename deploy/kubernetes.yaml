@@ -1,7 +1,8 @@
-# Three replicas behind a headless service. Clients dial dns:///puzzled:50051.
-# Push the image and name it below, and create the tokens first:
+# Three replicas behind a headless service. Clients dial dns:///puzzled:50051 by TLS.
+# Push the image and name it below. First create the tokens, and a certificate for the name puzzled:
 #   kubectl create secret generic puzzled-tokens --from-file=tokens=FILE
-# A change to that secret takes effect with no restart.
+#   kubectl create secret tls puzzled-tls --cert=FILE --key=FILE
+# A change to either secret takes effect with no restart.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -38,19 +39,26 @@ spec:
           image: puzzled:local
           args:
             - --token-file=/etc/puzzled/tokens
+            - --tls-cert=/etc/puzzled-tls/tls.crt
+            - --tls-key=/etc/puzzled-tls/tls.key
             - --drain-delay=3s # for the pod to leave DNS
           ports:
             - name: grpc
               containerPort: 50051
             - name: http
               containerPort: 50080
+          # Kubernetes' gRPC probes cannot use TLS.
           readinessProbe:
-            grpc:
-              port: 50051
+            httpGet:
+              path: /healthz
+              port: http
+              scheme: HTTPS
             periodSeconds: 2
           livenessProbe:
-            grpc:
-              port: 50051
+            httpGet:
+              path: /healthz
+              port: http
+              scheme: HTTPS
             periodSeconds: 10
             timeoutSeconds: 3
           resources:
@@ -69,7 +77,13 @@ spec:
             - name: tokens
               mountPath: /etc/puzzled
               readOnly: true
+            - name: tls
+              mountPath: /etc/puzzled-tls
+              readOnly: true
       volumes:
+        - name: tls
+          secret:
+            secretName: puzzled-tls
         - name: tokens
           secret:
             secretName: puzzled-tokens
@@ -85,7 +99,6 @@ spec:
   ports:
     - name: grpc
       port: 50051
-      appProtocol: kubernetes.io/h2c
     - name: http
       port: 50080
 ---

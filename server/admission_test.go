@@ -125,9 +125,8 @@ func TestAReplyThatIsSureToBeTooLargeIsNotWorkedOn(t *testing.T) {
 	}
 	wantFailure(t, client.CaseError(reply.GetResults()[1]), codes.ResourceExhausted, "REPLY_TOO_LARGE")
 
-	// With no time at all, any attempt to solve these would run out of it.
 	_, err = r.SolveText(testbed.Context(t), &pb.SolveTextRequest{
-		Puzzle: "sheep", Text: "500\n" + strings.Repeat("125"+strings.Repeat("0", 9997)+"\n", 500), TimeLimit: seconds(0),
+		Puzzle: "sheep", Text: "500\n" + strings.Repeat("125"+strings.Repeat("0", 9997)+"\n", 500),
 	})
 	wantFailure(t, err, codes.ResourceExhausted, "REPLY_TOO_LARGE")
 }
@@ -184,7 +183,7 @@ func TestDraining(t *testing.T) {
 	})
 	streams.Go(func() {
 		last, err := lastOf(r.SearchWalls(testbed.Context(t), &pb.SearchWallsRequest{Rows: testbed.HardWalls(t).GetRows(), TimeLimit: seconds(3600)}))
-		if err != nil || !last.GetFinal() || last.GetBreakCount() == 0 {
+		if err != nil || !last.GetFinal() || last.GetBreakCount() == 0 || last.GetStopReason() != pb.StopReason_STOP_REASON_DRAINING {
 			t.Errorf("the search ended with %v", err)
 		}
 	})

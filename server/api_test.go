@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -20,6 +21,10 @@ const (
 	corners    = `[".####", "#####", "#####", "#####", "####."]`
 	cornerText = `".####\n#####\n#####\n#####\n####."`
 )
+
+func pastTheCap(least int) string {
+	return fmt.Sprintf(`{"output": "-1\n", "proven": true, "notes": ["-1 means more breaks than the cap, which is the contest's 6 unless max_breaks is set; it takes at least %d, and no_cap lifts the cap"]}`, least)
+}
 
 func TestAnswers(t *testing.T) {
 	r := start(t)
@@ -52,9 +57,9 @@ func TestAnswers(t *testing.T) {
 			{"sheep": {"lastNumber": "10"}}]}`},
 		{"SolveText", `{"puzzle": "sheep", "text": "Sample Input\r\n2\r\n0\r\n1,692"}`,
 			`{"output": "Case #1: INSOMNIA\nCase #2: 5076\n", "proven": true, "notes": ["line 1: skipped the title \"Sample Input\""]}`},
-		{"SolveText", `{"puzzle": "walls", "text": ` + cornerText + `}`, `{"output": "-1\n", "proven": true}`},
+		{"SolveText", `{"puzzle": "walls", "text": ` + cornerText + `}`, pastTheCap(7)},
 		{"SolveText", `{"puzzle": "walls", "text": ` + cornerText + `, "no_cap": true}`, `{"output": "7\n", "proven": true}`},
-		{"SolveText", `{"puzzle": "walls", "text": ".#.", "max_breaks": 0}`, `{"output": "-1\n", "proven": true}`},
+		{"SolveText", `{"puzzle": "walls", "text": ".#.", "max_breaks": 0}`, pastTheCap(1)},
 		{"ParseText", `{"puzzle": "walls", "text": ". #"}`, `{"cases": [{"walls": {"rows": [".#"], "maxBreaks": 6}}]}`},
 		{"GenerateInput", `{"puzzle": "sheep", "style": "edge", "seed": 3}`, `{"text": "1\n125\n"}`},
 		{"GenerateInput", `{"puzzle": "sheep", "style": "edge", "seed": 13}`, `{"text": "1\n125\n", "notes": ["there are 10 edge cases, so seed 13 repeats seed 3"]}`},

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/stats"
 
@@ -25,8 +26,14 @@ type Config struct {
 	Logger *slog.Logger
 	// TLS secures both Serve and ServeWeb. Set its ClientAuth for mutual TLS.
 	TLS *tls.Config
-	// Tokens are the bearer tokens accepted. With none, no token is needed.
+	// Tokens are the bearer tokens accepted. With none, no token is needed. Each is written
+	// as a line of the token file: "TOKEN", or "TOKEN name=viewer allow=PinballService,metrics".
 	Tokens []string
+	// AllowHosts are the names, besides localhost and addresses, by which the HTTP port may be
+	// called over loopback when it needs neither a token nor a certificate.
+	AllowHosts []string
+	// Collectors are more metrics for /metrics.
+	Collectors []prometheus.Collector
 	// CORSOrigins are the other origins, such as "https://example.com", whose pages
 	// may call the HTTP port. "*" lets in all.
 	CORSOrigins []string

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"strings"
 	"time"
@@ -50,7 +51,9 @@ func (s judgeService) SolveText(ctx context.Context, req *pb.SolveTextRequest) (
 		return nil, err
 	}
 	output, proven := text.puzzle.Output(results)
-	return &pb.SolveTextResponse{Output: output, Proven: &proven, Notes: text.Notes}, nil
+	reply := &pb.SolveTextResponse{Output: output, Proven: &proven}
+	reply.Notes, reply.StopReason = text.remarks(results)
+	return reply, nil
 }
 
 func (judgeService) GenerateInput(_ context.Context, req *pb.GenerateInputRequest) (*pb.GenerateInputResponse, error) {
@@ -76,7 +79,7 @@ func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputReques
 	}
 	strict := contest.Strictness{Case: req.GetExact() || req.GetCaseSensitive(), Space: req.GetExact() || req.GetSpaceChangeSensitive()}
 	reply := text.puzzle.Check(text.Cases, results, req.GetOutput(), strict)
-	reply.Notes = text.Notes
+	reply.Notes, reply.StopReason = text.remarks(results)
 	if reply.CaseNumber == nil {
 		return reply, nil
 	}
@@ -85,46 +88,55 @@ func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputReques
 	if req.GetVerdictOnly() {
 		return reply, nil
 	}
-	// The verdict stands without what follows, so a failure there does not fail the call.
-	reply.Working = results[i]
-	if !text.puzzle.Service.Searches {
-		// A search's witness is its working, but these cases must be asked for theirs.
-		doc, _ := text.puzzle.Read(reply.CaseInput, contest.Options{Explain: true})
-		if explained, err := s.solve(ctx, text, tasks(doc.Cases)); err == nil {
-			reply.Working = explained[0]
-		}
-	}
-	if text.puzzle.Service.Searches || reply.GetWorking() != results[i] {
-		reply.WorkingText = drawWorking(text.puzzle, text.Cases[i], reply.GetWorking())
-	}
+	s.explain(ctx, reply, text, text.Cases[i], results[i])
 	if reply.GetVerdict() == pb.Verdict_VERDICT_WRONG_ANSWER {
-		reply.LikelyCause = likelyCause(ctx, text, req.GetOutput(), len(reply.GetWrongCases()))
+		suggestCause(ctx, reply, text, req.GetOutput())
 	}
 	if reply.SizeVT() > task.MaxReply {
 		reply.Working = nil
+		leaveOut(reply, "it would not fit the reply", "working")
 	}
 	return reply, nil
 }
 
-// drawWorking returns the working of a case, or nothing if that would be long.
-func drawWorking(p *puzzle.Puzzle, c *pb.Case, result *pb.CaseResult) string {
-	if c.SizeVT()+result.SizeVT() > maxDrawn {
-		return ""
-	}
-	drawn, _ := p.Diagnosis.Working(c, result)
-	return drawn
+// leaveOut says that a verdict lacks some fields. It stands without them, so the call succeeds.
+func leaveOut(reply *pb.CheckOutputResponse, why string, fields ...string) {
+	reply.LeftOut = append(reply.LeftOut, fields...)
+	reply.Notes = append(reply.Notes, fmt.Sprintf("left out the %s, since %s", strings.ReplaceAll(fields[0], "_", " "), why))
 }
 
-// likelyCause names the known mistakes that would print all of an output, if they can
-// be tried in the time that is left.
-func likelyCause(ctx context.Context, doc document, output string, wrongCases int) string {
-	left := min(maxSuspecting, time.Until(doc.ends))
+// explain adds the working of the case at fault.
+func (s judgeService) explain(ctx context.Context, reply *pb.CheckOutputResponse, doc document, c *pb.Case, result *pb.CaseResult) {
+	if !doc.puzzle.Service.Searches {
+		// A search's witness is its working, but these cases must be asked for theirs.
+		again, _ := doc.puzzle.Read(reply.GetCaseInput(), contest.Options{Explain: true})
+		explained, err := s.solve(ctx, doc, tasks(again.Cases))
+		if err != nil {
+			leaveOut(reply, "there was too little time", "working", "working_text")
+			return
+		}
+		result = explained[0]
+	}
+	if reply.Working = result; c.SizeVT()+result.SizeVT() > maxDrawn {
+		leaveOut(reply, "it would be too long", "working_text")
+		return
+	}
+	reply.WorkingText, _ = doc.puzzle.Diagnosis.Working(c, result) // fails only on a result that is not its own
+}
+
+// suggestCause names the known mistakes that would print all of an output, if they can be
+// tried in a short time.
+func suggestCause(ctx context.Context, reply *pb.CheckOutputResponse, doc document, output string) {
+	left := maxSuspecting
 	if deadline, ok := ctx.Deadline(); ok {
 		left = min(left, time.Until(deadline)/2)
 	}
 	ctx, stop := context.WithTimeout(ctx, left)
 	defer stop()
-	return doc.puzzle.LikelyCause(ctx, doc.Cases, output, wrongCases)
+	var untried string
+	if reply.LikelyCause, untried = doc.puzzle.LikelyCause(ctx, doc.Cases, output, len(reply.GetWrongCases())); untried != "" {
+		leaveOut(reply, untried, "likely_cause")
+	}
 }
 
 // textRequest is a request that holds a contest input.
@@ -138,6 +150,19 @@ type document struct {
 	contest.Document
 	puzzle *puzzle.Puzzle
 	ends   time.Time
+}
+
+// remarks returns what a reply must say besides the answers. Only a search has any such thing
+// to say, and a text holds one.
+func (doc document) remarks(results []*pb.CaseResult) (notes []string, stop pb.StopReason) {
+	if len(results) == 0 {
+		return doc.Notes, stop
+	}
+	answer := doc.puzzle.Answer(results[0])
+	if answer.Note != "" {
+		return append(doc.Notes, answer.Note), answer.Stop
+	}
+	return doc.Notes, answer.Stop
 }
 
 // read reads a text, and starts its clock.
@@ -168,8 +193,7 @@ func (s judgeService) read(req textRequest, text string, limit *durationpb.Durat
 // solve answers every one of the tasks, or fails.
 func (s judgeService) solve(ctx context.Context, doc document, tasks []task.Task[*pb.CaseResult]) ([]*pb.CaseResult, error) {
 	results := make(allResults, len(tasks))
-	left := durationpb.New(max(0, time.Until(doc.ends)))
-	return results, task.Batch(ctx, s.runner, tasks, left, results)
+	return results, task.Batch(ctx, s.runner, tasks, task.Left(time.Until(doc.ends)), results)
 }
 
 // allResults collects results that are not sent as they are, and stops at an error.

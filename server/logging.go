@@ -48,7 +48,7 @@ func levelOf(code codes.Code) logging.Level {
 	switch code {
 	case codes.OK, codes.Canceled:
 		return logging.LevelDebug
-	case codes.ResourceExhausted, codes.DeadlineExceeded, codes.Unauthenticated:
+	case codes.ResourceExhausted, codes.DeadlineExceeded, codes.Unauthenticated, codes.PermissionDenied:
 		return logging.LevelWarn
 	case codes.Internal, codes.Unknown, codes.DataLoss:
 		return logging.LevelError
@@ -64,6 +64,9 @@ func callFields(ctx context.Context) logging.Fields {
 		"request_id", call.ID,
 		"grpc.start_time", call.Began.Format(time.RFC3339),
 		"grpc.time_ms", float64(time.Since(call.Began).Microseconds()) / 1000,
+	}
+	if call.LogName != "" {
+		fields = append(fields, "caller", call.LogName)
 	}
 	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
 		fields = append(fields, "trace_id", span.TraceID().String())

@@ -386,7 +386,7 @@ func TestMemoryComesBackHoweverACallEnds(t *testing.T) {
 	}
 	r.awaitMetric(`grpc_server_started_total{grpc_method="SimulatePinball"`, 61)
 	gone.Close()
-	r.awaitMetric(claimed, 0)
+	testbed.Eventually(t, "nothing is held", func() bool { runtime.GC(); return r.metric(claimed) == 0 })
 }
 
 func TestErrorsAndRepliesOverHTTPHideNothingFromATerminal(t *testing.T) {

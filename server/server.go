@@ -81,6 +81,7 @@ func newServer(config Config, more ...*grpc.ServiceDesc) (*Server, error) {
 	}
 	s.draining, s.drain = context.WithCancel(context.Background())
 	s.metrics.MustRegister(s.calls)
+	s.metrics.MustRegister(config.Collectors...)
 	l := &s.limits
 	s.runner = task.NewRunner(s.draining, task.Limits{
 		PoolCores: l.PoolCores, PoolQueue: l.PoolQueue, PoolMemory: l.PoolMemory,
@@ -92,10 +93,11 @@ func newServer(config Config, more ...*grpc.ServiceDesc) (*Server, error) {
 		MaxConnections: l.MaxConnections, MaxStreams: l.MaxStreams,
 		RateLimit: l.RateLimit, RateBurst: l.RateBurst, StallTimeout: l.StallTimeout, DrainTimeout: l.DrainTimeout,
 	}, s.metrics)
-	var originsErr, ancestorsErr error
+	var hostsErr, originsErr, ancestorsErr error
+	s.config.AllowHosts, hostsErr = parseHosts(config.AllowHosts)
 	s.config.CORSOrigins, originsErr = gateway.ParseOrigins("cors-origins", config.CORSOrigins)
 	s.config.FrameAncestors, ancestorsErr = gateway.ParseOrigins("frame-ancestors", config.FrameAncestors)
-	if err := errors.Join(l.validate(), originsErr, ancestorsErr, s.gate.SetTokens(config.Tokens)); err != nil {
+	if err := errors.Join(l.validate(), hostsErr, originsErr, ancestorsErr, s.gate.SetTokens(config.Tokens)); err != nil {
 		return nil, err
 	}
 

@@ -84,7 +84,7 @@ func (s *Server) buildWeb() {
 	protocols.SetHTTP2(true)
 	protocols.SetUnencryptedHTTP2(true)
 	s.web.server = &http.Server{
-		Handler:   gateway.Admit(s.gate, mux),
+		Handler:   gateway.Admit(s.gate, s.checkHost(mux)),
 		Protocols: protocols,
 		HTTP2: &http.HTTP2Config{
 			MaxConcurrentStreams:          min(s.limits.MaxConnectionCalls, http2Calls),

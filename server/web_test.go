@@ -141,7 +141,7 @@ func TestAStalledHTTPReaderIsCutOff(t *testing.T) {
 	}
 	defer conn.Close()
 	body := envelope(protojson.Format(watch))
-	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: test\r\nContent-Type: application/connect+json\r\nContent-Length: %d\r\n\r\n%s",
+	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/connect+json\r\nContent-Length: %d\r\n\r\n%s",
 		pb.PinballService_WatchPinball_FullMethodName, len(body), body)
 	r.awaitMetric(`grpc_server_started_total{grpc_method="WatchPinball"`, 1)
 	r.awaitMetric("puzzled_open_streams", 0)

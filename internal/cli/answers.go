@@ -83,6 +83,7 @@ func (a *app) conclude(parts []*part) (status error) {
 		}
 		if r.Doubt != "" {
 			say("%sstopped before a proof: %s", which, r.Doubt)
+			a.sayWhatHelps(r.Stop)
 			status = exitUnproven
 		} else {
 			say("%s%s", which, r.Hint)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -125,6 +126,8 @@ func (a *app) checkForUser(ctx context.Context, args []string, f checkFlags) err
 	case err != nil || verdict.GetVerdict() == pb.Verdict_VERDICT_ACCEPTED:
 		return err
 	case verdict.GetVerdict() == pb.Verdict_VERDICT_UNDECIDED:
+		_ = a.out.Flush() // so that the verdict comes first; Main reports a failure
+		a.sayWhatHelps(verdict.GetStopReason())
 		return exitUnproven
 	}
 	return exitWrong
@@ -152,6 +155,8 @@ func (a *app) printVerdict(ctx context.Context, name string, verdict *pb.CheckOu
 	a.printSection("working", working)
 	if cause := verdict.GetLikelyCause(); cause != "" {
 		a.printSection("likely cause", cause)
+	} else if slices.Contains(verdict.GetLeftOut(), "likely_cause") {
+		a.printSection("likely cause", "Not looked for in full. Try a smaller input that fails.")
 	}
 	return err
 }

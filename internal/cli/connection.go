@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -27,7 +30,7 @@ const embeddedMemory = 1 << 30
 // connection is the way to the service.
 type connection struct {
 	addr, tokenFile              string
-	useTLS                       bool
+	useTLS, plainToken           bool
 	tlsCA, tlsCert, tlsKey, name string
 
 	service  *client.Client
@@ -35,8 +38,9 @@ type connection struct {
 }
 
 func (c *connection) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&c.addr, "addr", "", "`host:port` of a running server (or PUZZLE_ADDR)")
+	flags.StringVar(&c.addr, "addr", "", "`host:port` of a running server, or several with commas between (or PUZZLE_ADDR)")
 	flags.StringVar(&c.tokenFile, "token-file", "", "`file` that holds a bearer token (or PUZZLE_TOKEN, the token itself)")
+	flags.BoolVar(&c.plainToken, "plaintext-token", false, "send the token without TLS even beyond loopback (or PUZZLE_PLAINTEXT_TOKEN=1)")
 	flags.BoolVar(&c.useTLS, "tls", false, "connect by TLS, which the other --tls flags imply")
 	flags.StringVar(&c.tlsCA, "tls-ca", "", "PEM `file` of the authorities to trust, in place of the system's")
 	flags.StringVar(&c.tlsCert, "tls-cert", "", "PEM `file` of a client certificate")
@@ -64,7 +68,9 @@ func (c *connection) connect() (_ *client.Client, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c.service, err = client.New(c.addr, options...)
+	if c.service, err = client.New(c.addr, options...); errors.Is(err, client.ErrTokenInClear) {
+		return nil, fmt.Errorf("the token would be sent in clear to %s; add --tls, or --plaintext-token if the network encrypts on its own", c.addr)
+	}
 	return c.service, err
 }
 
@@ -81,7 +87,13 @@ func (c *connection) options() (options []client.Option, err error) {
 	pair, pairErr := credfile.Pair(c.tlsCert, c.tlsKey)
 	roots, rootsErr := credfile.Authorities("--tls-ca", c.tlsCA)
 	if token := cmp.Or(append(tokens, os.Getenv("PUZZLE_TOKEN"))...); token != "" {
+		if words := strings.Fields(token); len(words) > 0 {
+			token = words[0] // a line of the server's own file may go on
+		}
 		options = append(options, client.WithToken(token))
+	}
+	if allowed, _ := strconv.ParseBool(os.Getenv("PUZZLE_PLAINTEXT_TOKEN")); allowed || c.plainToken {
+		options = append(options, client.WithPlaintextToken())
 	}
 	if c.useTLS || pair != nil || roots != nil || c.name != "" {
 		options = append(options, client.WithTLS(&tls.Config{Certificates: pair, RootCAs: roots, ServerName: c.name}))
@@ -96,6 +108,8 @@ func (c *connection) describe(failure *client.Error) string {
 		return "cannot reach the server at " + c.addr + ": " + failure.Message
 	case failure.Code == codes.Unauthenticated:
 		return "the server refused the call: it needs a valid token, from --token-file or PUZZLE_TOKEN"
+	case failure.Code == codes.PermissionDenied:
+		return "the server refused the call: " + failure.Message + "; its operator can add to the token's allow="
 	case failure.RetryAfter > 0:
 		return failure.Message + "; try again in " + failure.RetryAfter.Round(time.Millisecond).String()
 	}

@@ -103,6 +103,7 @@ func (a *app) dig(ctx context.Context, path string, f digFlags) error {
 		return err
 	}
 	status := sayDug(reply, f.request)
+	a.sayWhatHelps(reply.GetStopReason())
 	if f.picture != "" && reply.BreakCount != nil {
 		var picture bytes.Buffer
 		if err := errors.Join(png.Encode(&picture, m.Picture(walls.Positions(reply.GetBreaks()))), os.WriteFile(f.picture, picture.Bytes(), 0o666)); err != nil {

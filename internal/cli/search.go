@@ -41,3 +41,22 @@ func followStream(ctx context.Context, p *puzzle.Puzzle, stream func(context.Con
 	}
 	return latest, nil
 }
+
+// sayWhatHelps tells why a search stopped before a proof, unless the user stopped it.
+func (a *app) sayWhatHelps(stop pb.StopReason) {
+	remote := a.addr != ""
+	switch {
+	case stop == pb.StopReason_STOP_REASON_TIME_LIMIT && remote:
+		say("its time ran out; a longer --time-limit may help, up to the server's --max-time-limit")
+	case stop == pb.StopReason_STOP_REASON_TIME_LIMIT:
+		say("its time ran out; a longer --time-limit may help")
+	case stop == pb.StopReason_STOP_REASON_MEMORY_LIMIT && remote:
+		say("it ran out of memory, so more time will not help; run it with no --addr, or raise the server's --search-memory and --pool-memory")
+	case stop == pb.StopReason_STOP_REASON_MEMORY_LIMIT:
+		say("it ran out of memory, so more time will not help; a server with --search-memory and --pool-memory over %d GiB may", embeddedMemory>>30)
+	case stop == pb.StopReason_STOP_REASON_MADE_ROOM:
+		say("the server stopped it to make room for another caller; try again later")
+	case stop == pb.StopReason_STOP_REASON_DRAINING:
+		say("the server was shutting down; try again")
+	}
+}

@@ -60,7 +60,7 @@ on any server and never expires.`,
 			if !answers(cmd.Context(), base) {
 				say("no viewer answers at %s. Start one with 'puzzled', name another with --viewer-url,\nor watch here with 'puzzle watch --shared TOKEN'", base)
 			}
-			return checkProven(reply.GetStatus(), reply.GetUpperBound())
+			return a.checkProven(reply)
 		},
 	}
 	flags := cmd.Flags()

@@ -25,7 +25,7 @@ func follow(ctx context.Context, service *client.Client, c *pb.Case, limit *dura
 	req := &pb.SearchPinballRequest{Board: c.GetPinball().GetBoard(), TimeLimit: limit}
 	return asResults(service.SearchPinball(ctx, req), func(m *pb.SearchPinballResponse) *pb.CaseResult {
 		return &pb.CaseResult{Result: &pb.CaseResult_Pinball{Pinball: &pb.SolvePinballResponse{
-			Status: m.Status, Escaped: m.Escaped, UpperBound: m.UpperBound, Board: m.Board,
+			Status: m.Status, Escaped: m.Escaped, UpperBound: m.UpperBound, Board: m.Board, StopReason: m.StopReason,
 		}}}
 	})
 }
@@ -34,7 +34,7 @@ func followWalls(ctx context.Context, service *client.Client, req *pb.SearchWall
 	return asResults(service.SearchWalls(ctx, req), func(m *pb.SearchWallsResponse) *pb.CaseResult {
 		return &pb.CaseResult{Result: &pb.CaseResult_Walls{Walls: &pb.ConnectRegionsResponse{
 			Status: m.Status, BreakCount: m.BreakCount, LowerBound: m.LowerBound, Breaks: m.Breaks,
-			RegionCount: m.RegionCount, Regions: m.Regions,
+			RegionCount: m.RegionCount, Regions: m.Regions, StopReason: m.StopReason,
 		}}}
 	})
 }

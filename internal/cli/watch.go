@@ -133,7 +133,7 @@ func (a *app) animate(ctx context.Context, game player.Game) error {
 	if err := player.Run(ctx, a.service, game); err != nil {
 		return err
 	}
-	return checkProven(game.Header.GetStatus(), game.Header.GetUpperBound())
+	return a.checkProven(game.Header)
 }
 
 func printGame[M gameMessage](a *app, stream iter.Seq2[M, error], asJSON bool) error {
@@ -159,13 +159,24 @@ func printGame[M gameMessage](a *app, stream iter.Seq2[M, error], asJSON bool) e
 			return err
 		}
 	}
-	return checkProven(header.GetStatus(), header.GetUpperBound())
+	return a.checkProven(header)
 }
 
-func checkProven(status pb.SearchStatus, bound int32) error {
-	if status == pb.SearchStatus_SEARCH_STATUS_OPTIMAL {
+// setting is a reply that says how good the setting of a game's wildcards is.
+type setting interface {
+	GetStatus() pb.SearchStatus
+	GetUpperBound() int32
+	GetStopReason() pb.StopReason
+}
+
+func (a *app) checkProven(of setting) error {
+	if of.GetStatus() == pb.SearchStatus_SEARCH_STATUS_OPTIMAL {
 		return nil
 	}
-	say("the wildcards' setting is not proven the best: at most %d balls can escape", bound)
+	say("the wildcards' setting is not proven the best: at most %d balls can escape", of.GetUpperBound())
+	if header, ok := of.(*pb.GameHeader); ok && header.ClaimedBound != nil {
+		say("the link claims at most %d, which watching does not check; 'puzzle solve' does", header.GetClaimedBound())
+	}
+	a.sayWhatHelps(of.GetStopReason())
 	return exitUnproven
 }

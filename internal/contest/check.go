@@ -141,7 +141,7 @@ func (c check) judgeAnswer(i int, got string) (pb.Verdict, string) {
 	want, doubt, word := c.answers[i].Text, c.answers[i].Doubt, c.format.Word
 	switch formed := c.format.isAnswer(got, c.strict); {
 	case formed && doubt != "" && c.allows(i, got):
-		return pb.Verdict_VERDICT_UNDECIDED, "time ran out before the right answer was proven (" + doubt + ")"
+		return pb.Verdict_VERDICT_UNDECIDED, "the search stopped before the right answer was proven (" + doubt + ")"
 	case formed && doubt != "":
 		return pb.Verdict_VERDICT_WRONG_ANSWER, fmt.Sprintf("wrong answer: found %s, which is outside the proven bounds (%s)", input.Quote(got), doubt)
 	case formed:

@@ -63,8 +63,11 @@ type Answer struct {
 	Text string
 	// Doubt is empty where Text is proven, and otherwise says what is known.
 	Doubt string
-	// Hint, if any, tells a person what to do about an answer that may surprise them.
-	Hint string
+	// Stop is why a search that is in doubt has ended, if it has.
+	Stop pb.StopReason
+	// Hint, if any, tells a person what to do about an answer that may surprise them. Note is
+	// the same for a caller of the API.
+	Hint, Note string
 }
 
 // Read returns the cases in a text, or an *input.Error with a line and a column.

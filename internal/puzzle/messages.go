@@ -29,5 +29,15 @@ var statuses = map[search.Status]pb.SearchStatus{
 	search.Undecided:  pb.SearchStatus_SEARCH_STATUS_UNDECIDED,
 }
 
+var stops = map[search.Stop]pb.StopReason{
+	search.OutOfTime:   pb.StopReason_STOP_REASON_TIME_LIMIT,
+	search.OutOfMemory: pb.StopReason_STOP_REASON_MEMORY_LIMIT,
+	search.MadeRoom:    pb.StopReason_STOP_REASON_MADE_ROOM,
+	search.Draining:    pb.StopReason_STOP_REASON_DRAINING,
+}
+
+// StopReason returns why a search stopped, as the API names it.
+func StopReason(stop search.Stop) pb.StopReason { return stops[stop] }
+
 // Status returns a search's status as the API names it.
 func Status(status search.Status) pb.SearchStatus { return statuses[status] }

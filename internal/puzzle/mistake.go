@@ -72,11 +72,13 @@ type Suspects struct {
 	format *contest.Format
 	// left holds each with the values that still fit; one with no parameter has a 0.
 	left []Mistake
+	// tooLarge is true if one was dropped only because a case was too large for it.
+	tooLarge bool
 }
 
 // Suspects starts with every mistake known for the puzzle.
 func (p *Puzzle) Suspects() *Suspects {
-	s := &Suspects{&p.Format, slices.Clone(p.Diagnosis.Mistakes)}
+	s := &Suspects{format: &p.Format, left: slices.Clone(p.Diagnosis.Mistakes)}
 	for i, m := range s.left {
 		if s.left[i].Values = slices.Clone(m.Values); m.Values == nil {
 			s.left[i].Values, s.left[i].Usual = []int{0}, []int{0}
@@ -86,16 +88,21 @@ func (p *Puzzle) Suspects() *Suspects {
 }
 
 // LikelyCause returns a sentence that names the mistakes which would print all of one
-// output, or nothing.
-func (p *Puzzle) LikelyCause(ctx context.Context, cases []*pb.Case, output string, wrongCases int) string {
+// output, or nothing. Where there is nothing, it also tells why they were not all tried, if so.
+func (p *Puzzle) LikelyCause(ctx context.Context, cases []*pb.Case, output string, wrongCases int) (cause, untried string) {
 	s := p.Suspects()
 	for i := 0; i < len(s.left) && wrongCases < fittingCases; i++ {
 		s.left[i].Values = slices.Clone(s.left[i].Usual)
 	}
-	if s.Observe(ctx, cases, output); len(s.left) == 0 {
-		return ""
+	switch s.Observe(ctx, cases, output); {
+	case len(s.left) > 0:
+		return "The answers are those of a program that " + strings.Join(s.Causes(), ", or that ") + ".", ""
+	case ctx.Err() != nil:
+		return "", "there was too little time to try the known mistakes"
+	case s.tooLarge:
+		return "", "the input is too large for some of the known mistakes to be tried"
 	}
-	return "The answers are those of a program that " + strings.Join(s.Causes(), ", or that ") + "."
+	return "", ""
 }
 
 // Observe rules out each mistake that would not have printed this output. If ctx ends
@@ -116,6 +123,7 @@ func (s *Suspects) Observe(ctx context.Context, cases []*pb.Case, output string)
 			var gives func(int, int) bool
 			if formed && ctx.Err() == nil {
 				gives = program(cases[i])
+				s.tooLarge = s.tooLarge || gives == nil
 			}
 			m.Values = slices.DeleteFunc(m.Values, func(value int) bool { return gives == nil || !gives(value, answers[i]) })
 		}

@@ -5,7 +5,10 @@
 // fail: it answers with the best that it has.
 package search
 
-import "errors"
+import (
+	"context"
+	"errors"
+)
 
 // Status says how much of a search's answer is proven.
 type Status int
@@ -20,6 +23,34 @@ const (
 
 // Proven reports whether more time could change nothing.
 func (s Status) Proven() bool { return s == Optimal || s == Infeasible }
+
+// Stop says why a search ended with no proof. Whoever ends a search's context for one of
+// these reasons gives it as the cause.
+type Stop string
+
+// The reasons. A search that is proven has none.
+const (
+	OutOfTime   Stop = "its time ran out"
+	OutOfMemory Stop = "it could do no more in its memory"
+	MadeRoom    Stop = "it made room for another caller"
+	Draining    Stop = "the server is draining"
+)
+
+func (s Stop) Error() string { return string(s) }
+
+// Stopped returns the reason for a search that has just ended under ctx. Short of a proof, only
+// a lack of memory ends one before its context does.
+func Stopped(ctx context.Context, status Status) Stop {
+	switch given, ok := errors.AsType[Stop](context.Cause(ctx)); {
+	case status.Proven():
+		return ""
+	case ok:
+		return given
+	case ctx.Err() != nil:
+		return OutOfTime
+	}
+	return OutOfMemory
+}
 
 // ErrUnsound marks an answer that failed its own replay, or a bound that an answer
 // contradicts. It is a bug in an engine, and is reported in place of that answer.

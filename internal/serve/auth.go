@@ -6,77 +6,135 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 
 	"google.golang.org/grpc/codes"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
+	"github.com/puzzled/puzzled/internal/serve/schema"
 )
 
-var errUnauthenticated = &Failure{
-	code:    codes.Unauthenticated,
-	reason:  pb.ErrorReason_ERROR_REASON_UNAUTHENTICATED,
-	message: `this server needs a valid token, sent as "authorization: Bearer TOKEN"`,
-}
+var (
+	errUnauthenticated = &Failure{
+		code: codes.Unauthenticated, reason: pb.ErrorReason_ERROR_REASON_UNAUTHENTICATED,
+		message: `this server needs a valid token, sent as "authorization: Bearer TOKEN"`,
+	}
+	errDenied = &Failure{code: codes.PermissionDenied, reason: pb.ErrorReason_ERROR_REASON_PERMISSION_DENIED, message: "this token is not allowed to do that"}
+)
 
 // Tokens is the bearer tokens accepted. The zero value has none, and so needs none.
-type Tokens struct {
+type Tokens struct{ grants atomic.Pointer[[]grant] }
+
+// grant is one token, and what its holder may do.
+type grant struct {
 	// Digests are all one length, so comparing them tells nothing of a token's length either.
-	digests atomic.Pointer[[][sha256.Size]byte]
+	digest [sha256.Size]byte
+	// name is for the log. caller is for the limits, and outlasts a reload.
+	name, caller string
+	// allow is nil if everything is allowed.
+	allow []string
 }
 
-// SetTokens replaces the tokens, for the calls that begin afterwards.
-// It refuses a token that no header could carry, without showing it.
-func (t *Tokens) SetTokens(tokens []string) error {
-	keys := make([][sha256.Size]byte, len(tokens))
-	for i, token := range tokens {
-		if !isHeaderWord(token) {
-			return fmt.Errorf("token %d must be printable ASCII with no blanks", i+1)
+// SetTokens replaces the tokens, for the calls that begin afterwards. Each line is
+// "TOKEN [name=NAME] [allow=SCOPE,...]". An error repeats none of it, since that may be a secret.
+func (t *Tokens) SetTokens(lines []string) error {
+	grants := make([]grant, len(lines))
+	for i, line := range lines {
+		token, rest, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " ")
+		g := &grants[i]
+		g.digest, g.name = sha256.Sum256([]byte(token)), fmt.Sprint("token-", i+1)
+		g.caller = "token " + string(g.digest[:])
+		sound := isHeaderWord(token) && !strings.HasPrefix(token, "name=") && !strings.HasPrefix(token, "allow=")
+		for _, word := range strings.Fields(rest) {
+			switch key, value, _ := strings.Cut(word, "="); {
+			case key == "name" && value != "":
+				g.name, g.caller = value, "name "+value
+			case key == "allow":
+				g.allow = append(g.allow, strings.Split(strings.ReplaceAll(value, "puzzled.v1.", ""), ",")...)
+			default:
+				sound = false
+			}
 		}
-		keys[i] = sha256.Sum256([]byte(token))
+		if !sound {
+			return fmt.Errorf("token %d must be one word of printable ASCII, followed only by name=NAME and allow=SCOPE,SCOPE", i+1)
+		} else if at := slices.IndexFunc(g.allow, func(scope string) bool { return !isScope(scope) }); at >= 0 {
+			return fmt.Errorf("token %d: item %d of allow= is not a service such as PinballService, a method such as JudgeService/CheckOutput, ServerReflection, metrics or debug", i+1, at+1)
+		} else if slices.ContainsFunc(grants[:i], func(earlier grant) bool { return earlier.digest == g.digest && !slices.Equal(earlier.allow, g.allow) }) {
+			return fmt.Errorf("token %d repeats an earlier one, and allows something else", i+1)
+		}
 	}
-	t.digests.Store(&keys)
+	t.grants.Store(&grants)
 	return nil
 }
 
-// holder names the holder of the token in an authorization header, if it is one of these. The
-// name outlasts a reload. It takes the same time whichever token matches, if any.
-func (t *Tokens) holder(authorization string) (name string, stranger bool) {
-	keys := t.digests.Load()
-	if keys == nil || len(*keys) == 0 {
-		return "", false
-	}
-	scheme, token, _ := strings.Cut(authorization, " ")
-	digest, found := sha256.Sum256([]byte(token)), 0
-	for _, key := range *keys {
-		found |= subtle.ConstantTimeCompare(key[:], digest[:])
-	}
-	if found == 0 || !strings.EqualFold(scheme, "bearer") {
-		return "", true
-	}
-	return "token " + string(digest[:]), false
+// scopesOf returns the words that allow a path, such as "JudgeService" and
+// "JudgeService/CheckOutput". That of /metrics is "metrics".
+func scopesOf(path string) (service, method string) {
+	service, method, _ = strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	service = service[strings.LastIndexByte(service, '.')+1:]
+	return service, service + "/" + method
 }
 
-// Authenticate is for the middleware's auth. The gate has already looked the token up, since
-// it reads no request of a stranger's that would be refused here.
+func isScope(word string) bool {
+	for _, m := range schema.Methods() {
+		if service, method := scopesOf(schema.Path(m)); word == service || word == method {
+			return true
+		}
+	}
+	return word == "ServerReflection" || word == "metrics" || word == "debug"
+}
+
+// HasTokens reports whether callers need one.
+func (t *Tokens) HasTokens() bool {
+	grants := t.grants.Load()
+	return grants != nil && len(*grants) > 0
+}
+
+// check returns the grant of the token in an authorization header, and the reason why it may not
+// have a path, if there is one. It takes the same time whichever token matches, if any.
+func (t *Tokens) check(authorization, path string) (grant, *Failure) {
+	if !t.HasTokens() {
+		return grant{}, nil
+	}
+	scheme, token, _ := strings.Cut(authorization, " ")
+	grants, digest, found := *t.grants.Load(), sha256.Sum256([]byte(token)), -1
+	for i := range grants {
+		found = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(grants[i].digest[:], digest[:]), i, found)
+	}
+	if found < 0 || !strings.EqualFold(scheme, "bearer") {
+		return grant{}, errUnauthenticated
+	}
+	g := grants[found]
+	if service, method := scopesOf(path); g.allow != nil && !slices.Contains(g.allow, service) && !slices.Contains(g.allow, method) {
+		return g, errDenied
+	}
+	return g, nil
+}
+
+// Authenticate is for the middleware's auth. The gate has already checked the token, since it
+// reads no request that would be refused here.
 func Authenticate(ctx context.Context) (context.Context, error) {
-	if CallOf(ctx).Stranger {
-		return nil, errUnauthenticated
+	if denied := CallOf(ctx).denied; denied != nil {
+		return nil, denied
 	}
 	return ctx, nil
 }
 
-// NeedToken demands a token on a route that is no gRPC method, and so is outside the chain.
+// NeedToken does the same for a route that is no gRPC method, and so is outside the chain.
 func NeedToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if CallOf(r.Context()).Stranger {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			w.Header().Set(ReasonTrailer, errUnauthenticated.reason.String())
-			http.Error(w, errUnauthenticated.message, http.StatusUnauthorized)
+		denied, status := CallOf(r.Context()).denied, http.StatusForbidden
+		if denied == nil {
+			next.ServeHTTP(w, r)
 			return
+		} else if denied == errUnauthenticated {
+			status = http.StatusUnauthorized
+			w.Header().Set("WWW-Authenticate", "Bearer")
 		}
-		next.ServeHTTP(w, r)
+		w.Header().Set(ReasonTrailer, denied.reason.String())
+		http.Error(w, denied.message, status)
 	})
 }
 

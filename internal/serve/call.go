@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -29,9 +30,10 @@ const (
 // Call is one call on either port, from its headers to its end.
 type Call struct {
 	task.Caller
-	ID       string
-	Began    time.Time
-	Watchdog Watchdog
+	// LogName is the name of its token or its certificate, if it has one.
+	ID, LogName string
+	Began       time.Time
+	Watchdog    Watchdog
 
 	gate  *Gate
 	class *class
@@ -40,6 +42,8 @@ type Call struct {
 	// seat is the name under which it counts among the calls.
 	method, seat string
 	reading
+	// denied is why it may not call a method that needs a token.
+	denied *Failure
 	// refusal is why its request was not read, and reply the bytes counted for a unary reply.
 	refusal error
 	reply   int64
@@ -64,14 +68,14 @@ func (g *Gate) Open(from *peer.Peer, method string, header func(name string) str
 	if c.ID = header(RequestIDHeader); len(c.ID) > maxRequestID || !isHeaderWord(c.ID) {
 		c.ID = strconv.FormatUint(random.Uint64()|1<<63, 16)
 	}
-	c.Name, c.Stranger = g.holder(header("authorization"))
+	held, denied := g.check(header("authorization"), method)
+	c.Name, c.LogName, c.denied, c.Stranger = held.caller, held.name, denied, denied == errUnauthenticated
 	if secure, _ := from.AuthInfo.(credentials.TLSInfo); c.Name == "" && len(secure.State.VerifiedChains) > 0 {
-		digest := sha256.Sum256(secure.State.VerifiedChains[0][0].Raw)
-		c.Name = "certificate " + string(digest[:])
-	} else if c.Name == "" {
-		c.Name = c.conn.host
+		certificate := secure.State.VerifiedChains[0][0]
+		digest := sha256.Sum256(certificate.Raw)
+		c.Name, c.LogName = "certificate "+string(digest[:]), certificate.Subject.CommonName
 	}
-	if c.Stranger {
+	if c.Name = cmp.Or(c.Name, c.conn.host); c.Stranger {
 		c.class = &g.strangers
 	}
 	// Behind a proxy many callers have one name, and health watches must not shut out the rest.

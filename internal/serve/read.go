@@ -64,8 +64,8 @@ type reading struct {
 
 // Admit waits until the call's request may be read. Received must follow.
 func (c *Call) Admit(ctx context.Context) error {
-	if c.Stranger && c.gate.NeedsToken(c.method) {
-		return errUnauthenticated
+	if c.denied != nil && c.gate.NeedsToken(c.method) {
+		return c.denied
 	}
 	if err := c.spend(); err != nil {
 		return err

@@ -2,11 +2,11 @@ package serve
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding"
-	"google.golang.org/grpc/mem"
 
 	"github.com/puzzled/puzzled/internal/task"
 )
@@ -50,12 +50,12 @@ type unsent struct {
 	left    context.CancelFunc
 }
 
-// Get returns a buffer that is large enough for gRPC to give back.
-func (*unsent) Get(length int) *[]byte {
-	if mem.IsBelowBufferPoolingThreshold(length) {
-		return new(make([]byte, length, smallMessage/4))
-	}
-	return new(make([]byte, length))
+// Get returns a buffer that is large enough for gRPC to give back. That of a call which was just
+// cancelled may be dropped instead, and then the collector tells.
+func (u *unsent) Get(length int) *[]byte {
+	data := make([]byte, length, max(length, smallMessage/4))
+	runtime.AddCleanup(&data, func(left context.CancelFunc) { left() }, u.left)
+	return &data
 }
 
 func (u *unsent) Put(*[]byte) { u.left() }

@@ -84,7 +84,7 @@ func Status(ctx context.Context, err error) error {
 		return err
 	}
 	if bad, ok := errors.AsType[*input.Error](err); ok {
-		return &Failure{code: codes.InvalidArgument, reason: inputReasons[bad.Kind], message: bad.Error(), input: bad}
+		return &Failure{code: codes.InvalidArgument, reason: inputReasons[bad.Kind], message: shorten(bad.Error()), input: bad}
 	}
 	if full, ok := errors.AsType[task.Busy](err); ok {
 		// The delay varies, so that callers who were refused together do not come back together.
@@ -112,6 +112,16 @@ func Status(ctx context.Context, err error) error {
 	return errInternal
 }
 
+// shorten cuts the middle out of a long message, since advice comes last. A failure's trailers hold
+// it up to three times, once at triple its size, and nginx takes over 4 KiB for a failed replica.
+func shorten(message string) string {
+	const half = 250
+	if len(message) <= 2*half {
+		return message
+	}
+	return strings.ToValidUTF8(message[:half]+" ... "+message[len(message)-half:], "")
+}
+
 // OnPanic is for the middleware's recovery. The caller learns nothing of the cause.
 func OnPanic(ctx context.Context, cause any) error {
 	return Status(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
@@ -125,7 +135,7 @@ func (f *Failure) GRPCStatus() *status.Status {
 	details := []protoadapt.MessageV1{info}
 	if bad := f.input; bad != nil {
 		details = append(details, &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{
-			{Field: bad.Field, Description: bad.Cause},
+			{Field: bad.Field, Description: shorten(bad.Cause)},
 		}})
 		for key, place := range map[string]int{"line": bad.Line, "column": bad.Column} {
 			if place > 0 {

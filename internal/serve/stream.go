@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 
+	"github.com/puzzled/puzzled/internal/search"
 	"github.com/puzzled/puzzled/internal/task"
 )
 
@@ -25,8 +26,8 @@ const (
 // or whose server is draining. Only a return can end a handler's wait in Send or Recv with a
 // status of our choice, so the handler has a goroutine of its own.
 func (g *Gate) Stream(service any, inner grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	ctx, cancel := context.WithCancel(inner.Context())
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(inner.Context())
+	defer cancel(nil)
 	call := CallOf(ctx)
 	if !IsHealth(info.FullMethod) {
 		if err := call.class.streams.Take(call.Name, 1); err != nil {
@@ -54,7 +55,7 @@ func (g *Gate) Stream(service any, inner grpc.ServerStream, info *grpc.StreamSer
 	if IsHealth(info.FullMethod) {
 		time.Sleep(healthNotice)
 	}
-	cancel()
+	cancel(search.Draining)
 	select {
 	case err := <-ended:
 		if err == nil {

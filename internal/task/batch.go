@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -10,8 +11,6 @@ import (
 )
 
 const (
-	// leastLinear is the time that a batch's other cases get, however short its time_limit.
-	leastLinear = time.Second
 	// mostGlancing is how long a batch may go on proving searches outside the pool.
 	mostGlancing = 100 * time.Millisecond
 	// overtime is how long past its time a batch goes on giving searches a first answer.
@@ -29,14 +28,15 @@ type Collector[R any] interface {
 	Collect(index int, outcome R, err error) error
 }
 
-// Batch solves tasks under one time limit: first those that are no searches, and then the
-// searches, with one place in the pool. A task whose reply is sure not to fit is not solved.
+// Batch solves tasks: first those that are no searches, which only the call's deadline stops,
+// and then the searches, under one time limit and with one place in the pool. A task whose
+// reply is sure not to fit is not solved.
 func Batch[R any](ctx context.Context, r *Runner, tasks []Task[R], limit *durationpb.Duration, into Collector[R]) error {
 	allowed, err := r.Allowed(limit)
 	if err != nil {
 		return err
 	}
-	linear, _ := beforeDeadline(ctx, 0, max(allowed, leastLinear)) // with none left, each case says so
+	linear, _ := beforeDeadline(ctx, 0, math.MaxInt64) // with none left, each case says so
 	began := time.Now()
 	var searches []*attempts[R]
 	var largest Search

@@ -19,15 +19,15 @@ const (
 )
 
 // Allowed returns the time that a request's time_limit gives it: the default if it
-// is unset, and never more than the ceiling.
+// is unset or 0, and never more than the ceiling.
 func (r *Runner) Allowed(limit *durationpb.Duration) (time.Duration, error) {
 	asked, err := timeLimit(limit, defaultTimeLimit)
 	return min(asked, r.limits.MaxTimeLimit), err
 }
 
-// timeLimit returns a request's time_limit, or the fallback if it is unset.
+// timeLimit returns a request's time_limit, or the fallback if it is unset or 0.
 func timeLimit(limit *durationpb.Duration, fallback time.Duration) (time.Duration, error) {
-	if limit == nil {
+	if limit.AsDuration() == 0 {
 		return fallback, nil
 	}
 	if !limit.IsValid() || limit.AsDuration() < 0 {
@@ -35,6 +35,9 @@ func timeLimit(limit *durationpb.Duration, fallback time.Duration) (time.Duratio
 	}
 	return limit.AsDuration(), nil
 }
+
+// Left returns what is left of a time, as a time_limit. That is never 0, which means the default.
+func Left(left time.Duration) *durationpb.Duration { return durationpb.New(max(1, left)) }
 
 // beforeDeadline shortens a task's time so that its reply meets the call's deadline.
 func beforeDeadline(ctx context.Context, cells int, limit time.Duration) (time.Duration, error) {

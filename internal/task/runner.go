@@ -124,12 +124,13 @@ func (r *Runner) begin(ctx context.Context, size Search, limit time.Duration) (*
 	if r.draining.Err() != nil {
 		return nil, ErrDraining
 	}
-	clock, stop := context.WithTimeout(ctx, limit)
-	forget := context.AfterFunc(r.draining, stop)
-	place := &ticket{caller: callerOf(ctx).Name, stop: stop}
+	stoppable, stopFor := context.WithCancelCause(ctx)
+	clock, stop := context.WithTimeout(stoppable, limit)
+	forget := context.AfterFunc(r.draining, func() { stopFor(search.Draining) })
+	place := &ticket{caller: callerOf(ctx).Name, stop: func() { stopFor(search.MadeRoom) }}
 	place.wanted = min(size.Memory, r.limits.SearchMemory, r.limits.PoolMemory)
 	place.least = min(place.wanted, size.leastMemory())
-	return &searching{r, ctx, clock, place, func() { r.pool.release(place); forget(); stop() }}, nil
+	return &searching{r, ctx, clock, place, func() { r.pool.release(place); forget(); stop(); stopFor(nil) }}, nil
 }
 
 func (s Search) leastMemory() int64 { return leastMemory + leastMemoryPerCell*int64(s.Cells) }

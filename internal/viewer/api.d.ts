@@ -2,6 +2,7 @@
 // list is left out of a message, and so every list that can be empty is optional.
 declare namespace Api {
   type Status = `SEARCH_STATUS_${"OPTIMAL" | "FEASIBLE" | "INFEASIBLE" | "UNDECIDED"}`;
+  type StopReason = `STOP_REASON_${"TIME_LIMIT" | "MEMORY_LIMIT" | "MADE_ROOM" | "DRAINING"}`;
   type Position = { row: number; col: number };
 
   type Puzzle = {
@@ -34,6 +35,7 @@ declare namespace Api {
     wrongCases?: number[];
     likelyCause?: string;
     workingText?: string;
+    leftOut?: string[];
   };
 
   type Board = { rows: string[]; launch: string };
@@ -51,7 +53,7 @@ declare namespace Api {
     loop: boolean;
     roundDuration?: string;
   };
-  type SharedHeader = Header & Schedule;
+  type SharedHeader = Header & Schedule & { claimedBound?: number };
   type GameEvent<H> = { header?: H; frame?: Frame; summary?: Summary };
 
   /** Each method's request and reply. */
@@ -74,7 +76,7 @@ declare namespace Api {
     ];
     "WallsService/SearchWalls": [
       { rows: string[]; diagonal: boolean; maxBreaks?: number; timeLimit: string },
-      { status: Status; breakCount?: number; lowerBound: number; breaks?: Position[] },
+      { status: Status; breakCount?: number; lowerBound: number; breaks?: Position[]; stopReason?: StopReason },
     ];
     "WallsService/EditMap": [
       Legend & { text: string; dig: Position[]; fill: Position[]; explain: boolean },
@@ -82,7 +84,7 @@ declare namespace Api {
     ];
     "PinballService/SearchPinball": [
       { board: Board; timeLimit: string },
-      { status: Status; escaped: number; upperBound: number; board: Board },
+      { status: Status; escaped: number; upperBound: number; board: Board; stopReason?: StopReason },
     ];
     "PinballService/SimulatePinball": [{ board: Board; fromTick: number }, GameEvent<Header>];
     "PinballService/SharePinball": [

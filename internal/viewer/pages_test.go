@@ -175,6 +175,17 @@ func TestStoppingASearchKeepsItsBestAnswerUnproven(t *testing.T) {
 	}
 }
 
+func TestASearchThatRunsOutOfMemorySaysThatTimeWillNotHelp(t *testing.T) {
+	t.Parallel()
+	limits := server.DefaultLimits()
+	limits.SearchMemory = 1
+	p := open(t, serve(t, server.Config{Limits: limits}).url+"#pinball")
+	p.expect("#verdict", "Proven")
+	p.paste("#text", "11\n"+strings.Repeat("???????????\n", 11)+strings.Repeat("1", 44))
+	p.expect("#verdict", "Not proven")
+	p.expectPart("#detail", "more time will not help")
+}
+
 func TestTheTokenIsAskedForOnceAndKeptOutOfLinks(t *testing.T) {
 	t.Parallel()
 	const secret = "open-sesame"

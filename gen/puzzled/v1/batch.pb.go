@@ -27,9 +27,10 @@ type SolveBatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 10,000 cases.
 	Cases []*Case `protobuf:"bytes,1,rep,name=cases,proto3" json:"cases,omitempty"`
-	// How long the whole call may take: 10 s unless set, and never past the ceiling of
-	// the server or the deadline of the call. The searches share it evenly, and one
-	// that ends early leaves its time to the rest. A case may set less for itself.
+	// How long the call's searches may go on: 10 s if unset or 0, and never past the
+	// ceiling of the server or the deadline of the call. Those that are soon proven leave
+	// their time to the rest. A case may set less for itself. Other cases take the time
+	// that they need, up to the deadline.
 	TimeLimit     *durationpb.Duration `protobuf:"bytes,2,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -523,10 +524,10 @@ const file_puzzled_v1_batch_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12/\n" +
 	"\x06reason\x18\x03 \x01(\x0e2\x17.puzzled.v1.ErrorReasonR\x06reason\x12\x14\n" +
-	"\x05field\x18\x04 \x01(\tR\x05field2[\n" +
-	"\fBatchService\x12K\n" +
+	"\x05field\x18\x04 \x01(\tR\x05field2`\n" +
+	"\fBatchService\x12P\n" +
 	"\n" +
-	"SolveBatch\x12\x1d.puzzled.v1.SolveBatchRequest\x1a\x1e.puzzled.v1.SolveBatchResponseB;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"SolveBatch\x12\x1d.puzzled.v1.SolveBatchRequest\x1a\x1e.puzzled.v1.SolveBatchResponse\"\x03\x90\x02\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_batch_proto_rawDescOnce sync.Once

@@ -246,10 +246,10 @@ const file_puzzled_v1_darts_proto_rawDesc = "" +
 	"\x06points\x18\x06 \x01(\x05H\x02R\x06points\x88\x01\x01B\t\n" +
 	"\a_numberB\a\n" +
 	"\x05_baseB\t\n" +
-	"\a_points2[\n" +
-	"\fDartsService\x12K\n" +
+	"\a_points2`\n" +
+	"\fDartsService\x12P\n" +
 	"\n" +
-	"ScoreDarts\x12\x1d.puzzled.v1.ScoreDartsRequest\x1a\x1e.puzzled.v1.ScoreDartsResponseB;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"ScoreDarts\x12\x1d.puzzled.v1.ScoreDartsRequest\x1a\x1e.puzzled.v1.ScoreDartsResponse\"\x03\x90\x02\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_darts_proto_rawDescOnce sync.Once

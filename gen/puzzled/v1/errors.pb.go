@@ -73,6 +73,8 @@ const (
 	// INVALID_ARGUMENT: the input is well formed but has no answer, as when solid cells
 	// cut a grid apart.
 	ErrorReason_ERROR_REASON_NO_ANSWER ErrorReason = 20
+	// PERMISSION_DENIED: the bearer token is good, but is not allowed this method.
+	ErrorReason_ERROR_REASON_PERMISSION_DENIED ErrorReason = 21
 )
 
 // Enum value maps for ErrorReason.
@@ -99,6 +101,7 @@ var (
 		18: "ERROR_REASON_DEADLINE_EXCEEDED",
 		19: "ERROR_REASON_CANCELLED",
 		20: "ERROR_REASON_NO_ANSWER",
+		21: "ERROR_REASON_PERMISSION_DENIED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":       0,
@@ -122,6 +125,7 @@ var (
 		"ERROR_REASON_DEADLINE_EXCEEDED": 18,
 		"ERROR_REASON_CANCELLED":         19,
 		"ERROR_REASON_NO_ANSWER":         20,
+		"ERROR_REASON_PERMISSION_DENIED": 21,
 	}
 )
 
@@ -157,7 +161,7 @@ var File_puzzled_v1_errors_proto protoreflect.FileDescriptor
 const file_puzzled_v1_errors_proto_rawDesc = "" +
 	"\n" +
 	"\x17puzzled/v1/errors.proto\x12\n" +
-	"puzzled.v1*\x9b\x05\n" +
+	"puzzled.v1*\xbf\x05\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12\x1e\n" +
 	"\x1aERROR_REASON_MISSING_INPUT\x10\x01\x12 \n" +
@@ -180,7 +184,8 @@ const file_puzzled_v1_errors_proto_rawDesc = "" +
 	"\x1aERROR_REASON_UNIMPLEMENTED\x10\x11\x12\"\n" +
 	"\x1eERROR_REASON_DEADLINE_EXCEEDED\x10\x12\x12\x1a\n" +
 	"\x16ERROR_REASON_CANCELLED\x10\x13\x12\x1a\n" +
-	"\x16ERROR_REASON_NO_ANSWER\x10\x14B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"\x16ERROR_REASON_NO_ANSWER\x10\x14\x12\"\n" +
+	"\x1eERROR_REASON_PERMISSION_DENIED\x10\x15B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_errors_proto_rawDescOnce sync.Once

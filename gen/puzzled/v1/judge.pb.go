@@ -42,7 +42,7 @@ const (
 	Verdict_VERDICT_MISSPELT_WORD Verdict = 6
 	// A line is not in the form of an answer.
 	Verdict_VERDICT_MALFORMED_LINE Verdict = 7
-	// Time ran out before the right answer was proven, and the answer given may be it.
+	// The search stopped before the right answer was proven, and the answer given may be it.
 	// This is no fault of the output.
 	Verdict_VERDICT_UNDECIDED Verdict = 8
 )
@@ -1084,7 +1084,7 @@ type SolveTextRequest struct {
 	MaxBreaks *int32 `protobuf:"varint,3,opt,name=max_breaks,json=maxBreaks,proto3,oneof" json:"max_breaks,omitempty"`
 	// For walls, true to lift that cap, in place of max_breaks.
 	NoCap bool `protobuf:"varint,4,opt,name=no_cap,json=noCap,proto3" json:"no_cap,omitempty"`
-	// How long solving may take: 10 s unless set, and never past the ceiling of the
+	// How long searching may take: 10 s if unset or 0, and never past the ceiling of the
 	// server or the deadline of the call.
 	TimeLimit     *durationpb.Duration `protobuf:"bytes,5,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1159,13 +1159,16 @@ func (x *SolveTextRequest) GetTimeLimit() *durationpb.Duration {
 // A contest output.
 type SolveTextResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The output, byte for byte as the contest wants it. Empty if time ran out with no
-	// answer within the cap.
+	// The output, byte for byte as the contest wants it. Empty if a search stopped with
+	// no answer within the cap.
 	Output string `protobuf:"bytes,1,opt,name=output,proto3" json:"output,omitempty"`
-	// False if time ran out, so that the output is only the best found.
+	// False if a search stopped before a proof, so that the output is only the best found.
 	Proven *bool `protobuf:"varint,2,opt,name=proven,proto3,oneof" json:"proven,omitempty"`
-	// What the reader skipped, such as a title.
-	Notes         []string `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
+	// What the reader skipped, such as a title, and what may surprise the caller, such
+	// as a -1 that comes from the cap.
+	Notes []string `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
+	// Why the search stopped, if that was before a proof.
+	StopReason    StopReason `protobuf:"varint,4,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1219,6 +1222,13 @@ func (x *SolveTextResponse) GetNotes() []string {
 		return x.Notes
 	}
 	return nil
+}
+
+func (x *SolveTextResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
 }
 
 // A contest input to read.
@@ -1530,7 +1540,7 @@ type CheckOutputRequest struct {
 	MaxBreaks *int32 `protobuf:"varint,3,opt,name=max_breaks,json=maxBreaks,proto3,oneof" json:"max_breaks,omitempty"`
 	// For walls, true to lift that cap, in place of max_breaks.
 	NoCap bool `protobuf:"varint,4,opt,name=no_cap,json=noCap,proto3" json:"no_cap,omitempty"`
-	// How long solving may take: 10 s unless set, and never past the ceiling of the
+	// How long searching may take: 10 s if unset or 0, and never past the ceiling of the
 	// server or the deadline of the call.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,5,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// The output to judge.
@@ -1668,7 +1678,7 @@ type CheckOutputResponse struct {
 	Given string `protobuf:"bytes,7,opt,name=given,proto3" json:"given,omitempty"`
 	// The typed answer to that case, with its working. Left out if it would not fit.
 	Working *CaseResult `protobuf:"bytes,8,opt,name=working,proto3" json:"working,omitempty"`
-	// What the reader skipped in the input, such as a title.
+	// What the reader skipped in the input, such as a title, and why anything was left out.
 	Notes []string `protobuf:"bytes,9,rep,name=notes,proto3" json:"notes,omitempty"`
 	// How many cases the input holds.
 	CaseCount *int32 `protobuf:"varint,10,opt,name=case_count,json=caseCount,proto3,oneof" json:"case_count,omitempty"`
@@ -1676,11 +1686,17 @@ type CheckOutputResponse struct {
 	// if the only fault is extra text.
 	WrongCases []int32 `protobuf:"varint,11,rep,packed,name=wrong_cases,json=wrongCases,proto3" json:"wrong_cases,omitempty"`
 	// A sentence that names the known mistakes which would print all of this output.
-	// Empty if there is none, and for cases past the contest's size.
+	// Empty if there is none, or if left_out says that they were not all tried.
 	LikelyCause string `protobuf:"bytes,12,opt,name=likely_cause,json=likelyCause,proto3" json:"likely_cause,omitempty"`
 	// The working of the case at fault, drawn in ASCII. Empty if that case and its
 	// working pass 64 KiB.
-	WorkingText   string `protobuf:"bytes,13,opt,name=working_text,json=workingText,proto3" json:"working_text,omitempty"`
+	WorkingText string `protobuf:"bytes,13,opt,name=working_text,json=workingText,proto3" json:"working_text,omitempty"`
+	// Why the search stopped, if that was before a proof.
+	StopReason StopReason `protobuf:"varint,14,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
+	// The fields that are empty only because they were too large or too slow to make:
+	// "working", "working_text" or "likely_cause". Those that verdict_only leaves out are
+	// not listed.
+	LeftOut       []string `protobuf:"bytes,15,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1806,12 +1822,26 @@ func (x *CheckOutputResponse) GetWorkingText() string {
 	return ""
 }
 
+func (x *CheckOutputResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
+func (x *CheckOutputResponse) GetLeftOut() []string {
+	if x != nil {
+		return x.LeftOut
+	}
+	return nil
+}
+
 var File_puzzled_v1_judge_proto protoreflect.FileDescriptor
 
 const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\n" +
 	"\x16puzzled/v1/judge.proto\x12\n" +
-	"puzzled.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16puzzled/v1/batch.proto\"\x14\n" +
+	"puzzled.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16puzzled/v1/batch.proto\x1a\x17puzzled/v1/search.proto\"\x14\n" +
 	"\x12ListPuzzlesRequest\"C\n" +
 	"\x13ListPuzzlesResponse\x12,\n" +
 	"\apuzzles\x18\x01 \x03(\v2\x12.puzzled.v1.PuzzleR\apuzzles\"\x9a\x02\n" +
@@ -1888,11 +1918,13 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\x06no_cap\x18\x04 \x01(\bR\x05noCap\x128\n" +
 	"\n" +
 	"time_limit\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimitB\r\n" +
-	"\v_max_breaks\"i\n" +
+	"\v_max_breaks\"\xa2\x01\n" +
 	"\x11SolveTextResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x1b\n" +
 	"\x06proven\x18\x02 \x01(\bH\x00R\x06proven\x88\x01\x01\x12\x14\n" +
-	"\x05notes\x18\x03 \x03(\tR\x05notesB\t\n" +
+	"\x05notes\x18\x03 \x03(\tR\x05notes\x127\n" +
+	"\vstop_reason\x18\x04 \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReasonB\t\n" +
 	"\a_proven\"\x88\x01\n" +
 	"\x10ParseTextRequest\x12\x16\n" +
 	"\x06puzzle\x18\x01 \x01(\tR\x06puzzle\x12\x12\n" +
@@ -1937,7 +1969,7 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\x16space_change_sensitive\x18\t \x01(\bR\x14spaceChangeSensitive\x12!\n" +
 	"\fverdict_only\x18\n" +
 	" \x01(\bR\vverdictOnlyB\r\n" +
-	"\v_max_breaks\"\xe9\x03\n" +
+	"\v_max_breaks\"\xbd\x04\n" +
 	"\x13CheckOutputResponse\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.puzzled.v1.VerdictR\averdict\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12$\n" +
@@ -1956,7 +1988,10 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\vwrong_cases\x18\v \x03(\x05R\n" +
 	"wrongCases\x12!\n" +
 	"\flikely_cause\x18\f \x01(\tR\vlikelyCause\x12!\n" +
-	"\fworking_text\x18\r \x01(\tR\vworkingTextB\x0e\n" +
+	"\fworking_text\x18\r \x01(\tR\vworkingText\x127\n" +
+	"\vstop_reason\x18\x0e \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReason\x12\x19\n" +
+	"\bleft_out\x18\x0f \x03(\tR\aleftOutB\x0e\n" +
 	"\f_case_numberB\a\n" +
 	"\x05_lineB\r\n" +
 	"\v_case_count*\xf1\x01\n" +
@@ -1969,18 +2004,18 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\x19VERDICT_WRONG_CASE_NUMBER\x10\x05\x12\x19\n" +
 	"\x15VERDICT_MISSPELT_WORD\x10\x06\x12\x1a\n" +
 	"\x16VERDICT_MALFORMED_LINE\x10\a\x12\x15\n" +
-	"\x11VERDICT_UNDECIDED\x10\b2\xcc\x05\n" +
-	"\fJudgeService\x12N\n" +
-	"\vListPuzzles\x12\x1e.puzzled.v1.ListPuzzlesRequest\x1a\x1f.puzzled.v1.ListPuzzlesResponse\x12H\n" +
-	"\tGetPuzzle\x12\x1c.puzzled.v1.GetPuzzleRequest\x1a\x1d.puzzled.v1.GetPuzzleResponse\x12E\n" +
-	"\bGetTests\x12\x1b.puzzled.v1.GetTestsRequest\x1a\x1c.puzzled.v1.GetTestsResponse\x12K\n" +
+	"\x11VERDICT_UNDECIDED\x10\b2\xf9\x05\n" +
+	"\fJudgeService\x12S\n" +
+	"\vListPuzzles\x12\x1e.puzzled.v1.ListPuzzlesRequest\x1a\x1f.puzzled.v1.ListPuzzlesResponse\"\x03\x90\x02\x01\x12M\n" +
+	"\tGetPuzzle\x12\x1c.puzzled.v1.GetPuzzleRequest\x1a\x1d.puzzled.v1.GetPuzzleResponse\"\x03\x90\x02\x01\x12J\n" +
+	"\bGetTests\x12\x1b.puzzled.v1.GetTestsRequest\x1a\x1c.puzzled.v1.GetTestsResponse\"\x03\x90\x02\x01\x12P\n" +
 	"\n" +
-	"GetPackage\x12\x1d.puzzled.v1.GetPackageRequest\x1a\x1e.puzzled.v1.GetPackageResponse\x12T\n" +
-	"\rValidateInput\x12 .puzzled.v1.ValidateInputRequest\x1a!.puzzled.v1.ValidateInputResponse\x12H\n" +
-	"\tSolveText\x12\x1c.puzzled.v1.SolveTextRequest\x1a\x1d.puzzled.v1.SolveTextResponse\x12H\n" +
-	"\tParseText\x12\x1c.puzzled.v1.ParseTextRequest\x1a\x1d.puzzled.v1.ParseTextResponse\x12T\n" +
-	"\rGenerateInput\x12 .puzzled.v1.GenerateInputRequest\x1a!.puzzled.v1.GenerateInputResponse\x12N\n" +
-	"\vCheckOutput\x12\x1e.puzzled.v1.CheckOutputRequest\x1a\x1f.puzzled.v1.CheckOutputResponseB;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"GetPackage\x12\x1d.puzzled.v1.GetPackageRequest\x1a\x1e.puzzled.v1.GetPackageResponse\"\x03\x90\x02\x01\x12Y\n" +
+	"\rValidateInput\x12 .puzzled.v1.ValidateInputRequest\x1a!.puzzled.v1.ValidateInputResponse\"\x03\x90\x02\x01\x12M\n" +
+	"\tSolveText\x12\x1c.puzzled.v1.SolveTextRequest\x1a\x1d.puzzled.v1.SolveTextResponse\"\x03\x90\x02\x01\x12M\n" +
+	"\tParseText\x12\x1c.puzzled.v1.ParseTextRequest\x1a\x1d.puzzled.v1.ParseTextResponse\"\x03\x90\x02\x01\x12Y\n" +
+	"\rGenerateInput\x12 .puzzled.v1.GenerateInputRequest\x1a!.puzzled.v1.GenerateInputResponse\"\x03\x90\x02\x01\x12S\n" +
+	"\vCheckOutput\x12\x1e.puzzled.v1.CheckOutputRequest\x1a\x1f.puzzled.v1.CheckOutputResponse\"\x03\x90\x02\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_judge_proto_rawDescOnce sync.Once
@@ -2022,8 +2057,9 @@ var file_puzzled_v1_judge_proto_goTypes = []any{
 	(*CheckOutputRequest)(nil),    // 22: puzzled.v1.CheckOutputRequest
 	(*CheckOutputResponse)(nil),   // 23: puzzled.v1.CheckOutputResponse
 	(*durationpb.Duration)(nil),   // 24: google.protobuf.Duration
-	(*Case)(nil),                  // 25: puzzled.v1.Case
-	(*CaseResult)(nil),            // 26: puzzled.v1.CaseResult
+	(StopReason)(0),               // 25: puzzled.v1.StopReason
+	(*Case)(nil),                  // 26: puzzled.v1.Case
+	(*CaseResult)(nil),            // 27: puzzled.v1.CaseResult
 }
 var file_puzzled_v1_judge_proto_depIdxs = []int32{
 	3,  // 0: puzzled.v1.ListPuzzlesResponse.puzzles:type_name -> puzzled.v1.Puzzle
@@ -2033,33 +2069,35 @@ var file_puzzled_v1_judge_proto_depIdxs = []int32{
 	10, // 4: puzzled.v1.GetTestsResponse.tests:type_name -> puzzled.v1.Test
 	13, // 5: puzzled.v1.GetPackageResponse.files:type_name -> puzzled.v1.PackageFile
 	24, // 6: puzzled.v1.SolveTextRequest.time_limit:type_name -> google.protobuf.Duration
-	25, // 7: puzzled.v1.ParseTextResponse.cases:type_name -> puzzled.v1.Case
-	24, // 8: puzzled.v1.CheckOutputRequest.time_limit:type_name -> google.protobuf.Duration
-	0,  // 9: puzzled.v1.CheckOutputResponse.verdict:type_name -> puzzled.v1.Verdict
-	26, // 10: puzzled.v1.CheckOutputResponse.working:type_name -> puzzled.v1.CaseResult
-	1,  // 11: puzzled.v1.JudgeService.ListPuzzles:input_type -> puzzled.v1.ListPuzzlesRequest
-	4,  // 12: puzzled.v1.JudgeService.GetPuzzle:input_type -> puzzled.v1.GetPuzzleRequest
-	8,  // 13: puzzled.v1.JudgeService.GetTests:input_type -> puzzled.v1.GetTestsRequest
-	11, // 14: puzzled.v1.JudgeService.GetPackage:input_type -> puzzled.v1.GetPackageRequest
-	14, // 15: puzzled.v1.JudgeService.ValidateInput:input_type -> puzzled.v1.ValidateInputRequest
-	16, // 16: puzzled.v1.JudgeService.SolveText:input_type -> puzzled.v1.SolveTextRequest
-	18, // 17: puzzled.v1.JudgeService.ParseText:input_type -> puzzled.v1.ParseTextRequest
-	20, // 18: puzzled.v1.JudgeService.GenerateInput:input_type -> puzzled.v1.GenerateInputRequest
-	22, // 19: puzzled.v1.JudgeService.CheckOutput:input_type -> puzzled.v1.CheckOutputRequest
-	2,  // 20: puzzled.v1.JudgeService.ListPuzzles:output_type -> puzzled.v1.ListPuzzlesResponse
-	5,  // 21: puzzled.v1.JudgeService.GetPuzzle:output_type -> puzzled.v1.GetPuzzleResponse
-	9,  // 22: puzzled.v1.JudgeService.GetTests:output_type -> puzzled.v1.GetTestsResponse
-	12, // 23: puzzled.v1.JudgeService.GetPackage:output_type -> puzzled.v1.GetPackageResponse
-	15, // 24: puzzled.v1.JudgeService.ValidateInput:output_type -> puzzled.v1.ValidateInputResponse
-	17, // 25: puzzled.v1.JudgeService.SolveText:output_type -> puzzled.v1.SolveTextResponse
-	19, // 26: puzzled.v1.JudgeService.ParseText:output_type -> puzzled.v1.ParseTextResponse
-	21, // 27: puzzled.v1.JudgeService.GenerateInput:output_type -> puzzled.v1.GenerateInputResponse
-	23, // 28: puzzled.v1.JudgeService.CheckOutput:output_type -> puzzled.v1.CheckOutputResponse
-	20, // [20:29] is the sub-list for method output_type
-	11, // [11:20] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	25, // 7: puzzled.v1.SolveTextResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	26, // 8: puzzled.v1.ParseTextResponse.cases:type_name -> puzzled.v1.Case
+	24, // 9: puzzled.v1.CheckOutputRequest.time_limit:type_name -> google.protobuf.Duration
+	0,  // 10: puzzled.v1.CheckOutputResponse.verdict:type_name -> puzzled.v1.Verdict
+	27, // 11: puzzled.v1.CheckOutputResponse.working:type_name -> puzzled.v1.CaseResult
+	25, // 12: puzzled.v1.CheckOutputResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	1,  // 13: puzzled.v1.JudgeService.ListPuzzles:input_type -> puzzled.v1.ListPuzzlesRequest
+	4,  // 14: puzzled.v1.JudgeService.GetPuzzle:input_type -> puzzled.v1.GetPuzzleRequest
+	8,  // 15: puzzled.v1.JudgeService.GetTests:input_type -> puzzled.v1.GetTestsRequest
+	11, // 16: puzzled.v1.JudgeService.GetPackage:input_type -> puzzled.v1.GetPackageRequest
+	14, // 17: puzzled.v1.JudgeService.ValidateInput:input_type -> puzzled.v1.ValidateInputRequest
+	16, // 18: puzzled.v1.JudgeService.SolveText:input_type -> puzzled.v1.SolveTextRequest
+	18, // 19: puzzled.v1.JudgeService.ParseText:input_type -> puzzled.v1.ParseTextRequest
+	20, // 20: puzzled.v1.JudgeService.GenerateInput:input_type -> puzzled.v1.GenerateInputRequest
+	22, // 21: puzzled.v1.JudgeService.CheckOutput:input_type -> puzzled.v1.CheckOutputRequest
+	2,  // 22: puzzled.v1.JudgeService.ListPuzzles:output_type -> puzzled.v1.ListPuzzlesResponse
+	5,  // 23: puzzled.v1.JudgeService.GetPuzzle:output_type -> puzzled.v1.GetPuzzleResponse
+	9,  // 24: puzzled.v1.JudgeService.GetTests:output_type -> puzzled.v1.GetTestsResponse
+	12, // 25: puzzled.v1.JudgeService.GetPackage:output_type -> puzzled.v1.GetPackageResponse
+	15, // 26: puzzled.v1.JudgeService.ValidateInput:output_type -> puzzled.v1.ValidateInputResponse
+	17, // 27: puzzled.v1.JudgeService.SolveText:output_type -> puzzled.v1.SolveTextResponse
+	19, // 28: puzzled.v1.JudgeService.ParseText:output_type -> puzzled.v1.ParseTextResponse
+	21, // 29: puzzled.v1.JudgeService.GenerateInput:output_type -> puzzled.v1.GenerateInputResponse
+	23, // 30: puzzled.v1.JudgeService.CheckOutput:output_type -> puzzled.v1.CheckOutputResponse
+	22, // [22:31] is the sub-list for method output_type
+	13, // [13:22] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_puzzled_v1_judge_proto_init() }
@@ -2068,6 +2106,7 @@ func file_puzzled_v1_judge_proto_init() {
 		return
 	}
 	file_puzzled_v1_batch_proto_init()
+	file_puzzled_v1_search_proto_init()
 	file_puzzled_v1_judge_proto_msgTypes[6].OneofWrappers = []any{}
 	file_puzzled_v1_judge_proto_msgTypes[9].OneofWrappers = []any{}
 	file_puzzled_v1_judge_proto_msgTypes[14].OneofWrappers = []any{}

@@ -144,9 +144,9 @@ const file_puzzled_v1_pancakes_proto_rawDesc = "" +
 	"\n" +
 	"flip_count\x18\x01 \x01(\x05H\x00R\tflipCount\x88\x01\x01\x12\x14\n" +
 	"\x05flips\x18\x02 \x03(\x05R\x05flipsB\r\n" +
-	"\v_flip_count2d\n" +
-	"\x0fPancakesService\x12Q\n" +
-	"\fFlipPancakes\x12\x1f.puzzled.v1.FlipPancakesRequest\x1a .puzzled.v1.FlipPancakesResponseB;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"\v_flip_count2i\n" +
+	"\x0fPancakesService\x12V\n" +
+	"\fFlipPancakes\x12\x1f.puzzled.v1.FlipPancakesRequest\x1a .puzzled.v1.FlipPancakesResponse\"\x03\x90\x02\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_pancakes_proto_rawDescOnce sync.Once

@@ -199,7 +199,7 @@ type SolvePinballRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The board, with any number of wildcards.
 	Board *Board `protobuf:"bytes,1,opt,name=board,proto3" json:"board,omitempty"`
-	// How long the search may take, queueing included: 10 s unless set, and never past
+	// How long the search may take, queueing included: 10 s if unset or 0, and never past
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit     *durationpb.Duration `protobuf:"bytes,2,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -260,7 +260,9 @@ type SolvePinballResponse struct {
 	// No setting of the wildcards lets more balls escape than this.
 	UpperBound *int32 `protobuf:"varint,3,opt,name=upper_bound,json=upperBound,proto3,oneof" json:"upper_bound,omitempty"`
 	// The board, with every wildcard set.
-	Board         *Board `protobuf:"bytes,4,opt,name=board,proto3" json:"board,omitempty"`
+	Board *Board `protobuf:"bytes,4,opt,name=board,proto3" json:"board,omitempty"`
+	// Why the search stopped, if that was before a proof.
+	StopReason    StopReason `protobuf:"varint,5,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -323,12 +325,19 @@ func (x *SolvePinballResponse) GetBoard() *Board {
 	return nil
 }
 
+func (x *SolvePinballResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
 // A board to solve, as in SolvePinballRequest.
 type SearchPinballRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The board, with any number of wildcards.
 	Board *Board `protobuf:"bytes,1,opt,name=board,proto3" json:"board,omitempty"`
-	// How long the search may take, queueing included: 10 s unless set, and never past
+	// How long the search may take, queueing included: 10 s if unset or 0, and never past
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit     *durationpb.Duration `protobuf:"bytes,2,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -391,7 +400,9 @@ type SearchPinballResponse struct {
 	// The board, with every wildcard set.
 	Board *Board `protobuf:"bytes,4,opt,name=board,proto3" json:"board,omitempty"`
 	// True on the last message.
-	Final         bool `protobuf:"varint,5,opt,name=final,proto3" json:"final,omitempty"`
+	Final bool `protobuf:"varint,5,opt,name=final,proto3" json:"final,omitempty"`
+	// Why the search stopped, if that was before a proof. Only the last message has one.
+	StopReason    StopReason `protobuf:"varint,6,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -461,6 +472,13 @@ func (x *SearchPinballResponse) GetFinal() bool {
 	return false
 }
 
+func (x *SearchPinballResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
 // A game to play.
 type SimulatePinballRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -473,9 +491,9 @@ type SimulatePinballRequest struct {
 	FromTick int32 `protobuf:"varint,2,opt,name=from_tick,json=fromTick,proto3" json:"from_tick,omitempty"`
 	// The time between frames, up to an hour. Unset means as fast as they are read.
 	TickInterval *durationpb.Duration `protobuf:"bytes,3,opt,name=tick_interval,json=tickInterval,proto3" json:"tick_interval,omitempty"`
-	// How long to spend on the wildcards: 10 s unless set, and never past the ceiling
+	// How long to spend on the wildcards: 10 s if unset or 0, and never past the ceiling
 	// of the server or half of the time to the deadline of the call. With both played_rows
-	// and from_tick it is 0.1 s unless set, so that a stream resumes promptly.
+	// and from_tick it is 0.1 s instead, so that a stream resumes promptly.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,4,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// To play a setting that is already chosen: the board's rows with every wildcard
 	// set. The search then gives only the bound.
@@ -664,7 +682,7 @@ type SharePinballRequest struct {
 	StartTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
 	// Whether the game starts over after each end.
 	Loop bool `protobuf:"varint,4,opt,name=loop,proto3" json:"loop,omitempty"`
-	// How long the search may take, queueing included: 10 s unless set, and never past
+	// How long the search may take, queueing included: 10 s if unset or 0, and never past
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,5,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// To share a setting that is already chosen: the board's rows with every wildcard
@@ -756,7 +774,10 @@ type SharePinballResponse struct {
 	// How many balls escape in the shared game.
 	Escaped *int32 `protobuf:"varint,3,opt,name=escaped,proto3,oneof" json:"escaped,omitempty"`
 	// No setting of the wildcards lets more balls escape than this.
-	UpperBound    *int32 `protobuf:"varint,4,opt,name=upper_bound,json=upperBound,proto3,oneof" json:"upper_bound,omitempty"`
+	UpperBound *int32 `protobuf:"varint,4,opt,name=upper_bound,json=upperBound,proto3,oneof" json:"upper_bound,omitempty"`
+	// Why the search stopped, if that was before a proof. It is unset if the
+	// search was proven, even where played_rows falls short of it.
+	StopReason    StopReason `protobuf:"varint,5,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -817,6 +838,13 @@ func (x *SharePinballResponse) GetUpperBound() int32 {
 		return *x.UpperBound
 	}
 	return 0
+}
+
+func (x *SharePinballResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
 }
 
 // A shared game to follow.
@@ -994,7 +1022,13 @@ type GameHeader struct {
 	// Shared games: the clock of the server as it sent this, to correct one's own by.
 	ServerTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
 	// Shared games that loop: the round at server_time, from 1. Before the start it is 1.
-	Round         int64 `protobuf:"varint,11,opt,name=round,proto3" json:"round,omitempty"`
+	Round int64 `protobuf:"varint,11,opt,name=round,proto3" json:"round,omitempty"`
+	// Why the search stopped, if that was before a proof. It is unset if the
+	// search was proven, and for a shared game, which starts none.
+	StopReason StopReason `protobuf:"varint,12,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
+	// Shared games: the bound that the token holds, if the server could not check it.
+	// Anyone can edit a token, so status and upper_bound do not rest on it.
+	ClaimedBound  *int32 `protobuf:"varint,13,opt,name=claimed_bound,json=claimedBound,proto3,oneof" json:"claimed_bound,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1102,6 +1136,20 @@ func (x *GameHeader) GetServerTime() *timestamppb.Timestamp {
 func (x *GameHeader) GetRound() int64 {
 	if x != nil {
 		return x.Round
+	}
+	return 0
+}
+
+func (x *GameHeader) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
+func (x *GameHeader) GetClaimedBound() int32 {
+	if x != nil && x.ClaimedBound != nil {
+		return *x.ClaimedBound
 	}
 	return 0
 }
@@ -1521,27 +1569,31 @@ const file_puzzled_v1_pinball_proto_rawDesc = "" +
 	"\x13SolvePinballRequest\x12'\n" +
 	"\x05board\x18\x01 \x01(\v2\x11.puzzled.v1.BoardR\x05board\x128\n" +
 	"\n" +
-	"time_limit\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\"\xd2\x01\n" +
+	"time_limit\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\"\x8b\x02\n" +
 	"\x14SolvePinballResponse\x120\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12\x1d\n" +
 	"\aescaped\x18\x02 \x01(\x05H\x00R\aescaped\x88\x01\x01\x12$\n" +
 	"\vupper_bound\x18\x03 \x01(\x05H\x01R\n" +
 	"upperBound\x88\x01\x01\x12'\n" +
-	"\x05board\x18\x04 \x01(\v2\x11.puzzled.v1.BoardR\x05boardB\n" +
+	"\x05board\x18\x04 \x01(\v2\x11.puzzled.v1.BoardR\x05board\x127\n" +
+	"\vstop_reason\x18\x05 \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReasonB\n" +
 	"\n" +
 	"\b_escapedB\x0e\n" +
 	"\f_upper_bound\"y\n" +
 	"\x14SearchPinballRequest\x12'\n" +
 	"\x05board\x18\x01 \x01(\v2\x11.puzzled.v1.BoardR\x05board\x128\n" +
 	"\n" +
-	"time_limit\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\"\xe9\x01\n" +
+	"time_limit\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\"\xa2\x02\n" +
 	"\x15SearchPinballResponse\x120\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12\x1d\n" +
 	"\aescaped\x18\x02 \x01(\x05H\x00R\aescaped\x88\x01\x01\x12$\n" +
 	"\vupper_bound\x18\x03 \x01(\x05H\x01R\n" +
 	"upperBound\x88\x01\x01\x12'\n" +
 	"\x05board\x18\x04 \x01(\v2\x11.puzzled.v1.BoardR\x05board\x12\x14\n" +
-	"\x05final\x18\x05 \x01(\bR\x05finalB\n" +
+	"\x05final\x18\x05 \x01(\bR\x05final\x127\n" +
+	"\vstop_reason\x18\x06 \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReasonB\n" +
 	"\n" +
 	"\b_escapedB\x0e\n" +
 	"\f_upper_bound\"\xf9\x01\n" +
@@ -1567,13 +1619,15 @@ const file_puzzled_v1_pinball_proto_rawDesc = "" +
 	"\n" +
 	"time_limit\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x12\x1f\n" +
 	"\vplayed_rows\x18\x06 \x03(\tR\n" +
-	"playedRows\"\xbf\x01\n" +
+	"playedRows\"\xf8\x01\n" +
 	"\x14SharePinballResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x120\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12\x1d\n" +
 	"\aescaped\x18\x03 \x01(\x05H\x00R\aescaped\x88\x01\x01\x12$\n" +
 	"\vupper_bound\x18\x04 \x01(\x05H\x01R\n" +
-	"upperBound\x88\x01\x01B\n" +
+	"upperBound\x88\x01\x01\x127\n" +
+	"\vstop_reason\x18\x05 \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReasonB\n" +
 	"\n" +
 	"\b_escapedB\x0e\n" +
 	"\f_upper_bound\"+\n" +
@@ -1583,7 +1637,7 @@ const file_puzzled_v1_pinball_proto_rawDesc = "" +
 	"\x06header\x18\x01 \x01(\v2\x16.puzzled.v1.GameHeaderH\x00R\x06header\x12)\n" +
 	"\x05frame\x18\x02 \x01(\v2\x11.puzzled.v1.FrameH\x00R\x05frame\x123\n" +
 	"\asummary\x18\x03 \x01(\v2\x17.puzzled.v1.GameSummaryH\x00R\asummaryB\a\n" +
-	"\x05event\"\x9e\x04\n" +
+	"\x05event\"\x93\x05\n" +
 	"\n" +
 	"GameHeader\x12'\n" +
 	"\x05board\x18\x01 \x01(\v2\x11.puzzled.v1.BoardR\x05board\x12\x1d\n" +
@@ -1601,11 +1655,15 @@ const file_puzzled_v1_pinball_proto_rawDesc = "" +
 	"\vserver_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"serverTime\x12\x14\n" +
-	"\x05round\x18\v \x01(\x03R\x05roundB\x0e\n" +
+	"\x05round\x18\v \x01(\x03R\x05round\x127\n" +
+	"\vstop_reason\x18\f \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReason\x12(\n" +
+	"\rclaimed_bound\x18\r \x01(\x05H\x03R\fclaimedBound\x88\x01\x01B\x0e\n" +
 	"\f_upper_boundB\f\n" +
 	"\n" +
 	"_last_tickB\a\n" +
-	"\x05_loop\"\xa6\x02\n" +
+	"\x05_loopB\x10\n" +
+	"\x0e_claimed_bound\"\xa6\x02\n" +
 	"\x05Frame\x12\x17\n" +
 	"\x04tick\x18\x01 \x01(\x05H\x00R\x04tick\x88\x01\x01\x12&\n" +
 	"\x05balls\x18\x02 \x03(\v2\x10.puzzled.v1.BallR\x05balls\x125\n" +
@@ -1660,13 +1718,13 @@ const file_puzzled_v1_pinball_proto_rawDesc = "" +
 	"\x04Fate\x12\x14\n" +
 	"\x10FATE_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fFATE_ESCAPED\x10\x01\x12\x12\n" +
-	"\x0eFATE_DESTROYED\x10\x022\xc1\x03\n" +
-	"\x0ePinballService\x12Q\n" +
-	"\fSolvePinball\x12\x1f.puzzled.v1.SolvePinballRequest\x1a .puzzled.v1.SolvePinballResponse\x12V\n" +
-	"\rSearchPinball\x12 .puzzled.v1.SearchPinballRequest\x1a!.puzzled.v1.SearchPinballResponse0\x01\x12\\\n" +
-	"\x0fSimulatePinball\x12\".puzzled.v1.SimulatePinballRequest\x1a#.puzzled.v1.SimulatePinballResponse0\x01\x12Q\n" +
-	"\fSharePinball\x12\x1f.puzzled.v1.SharePinballRequest\x1a .puzzled.v1.SharePinballResponse\x12S\n" +
-	"\fWatchPinball\x12\x1f.puzzled.v1.WatchPinballRequest\x1a .puzzled.v1.WatchPinballResponse0\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"\x0eFATE_DESTROYED\x10\x022\xda\x03\n" +
+	"\x0ePinballService\x12V\n" +
+	"\fSolvePinball\x12\x1f.puzzled.v1.SolvePinballRequest\x1a .puzzled.v1.SolvePinballResponse\"\x03\x90\x02\x01\x12[\n" +
+	"\rSearchPinball\x12 .puzzled.v1.SearchPinballRequest\x1a!.puzzled.v1.SearchPinballResponse\"\x03\x90\x02\x010\x01\x12a\n" +
+	"\x0fSimulatePinball\x12\".puzzled.v1.SimulatePinballRequest\x1a#.puzzled.v1.SimulatePinballResponse\"\x03\x90\x02\x010\x01\x12V\n" +
+	"\fSharePinball\x12\x1f.puzzled.v1.SharePinballRequest\x1a .puzzled.v1.SharePinballResponse\"\x03\x90\x02\x01\x12X\n" +
+	"\fWatchPinball\x12\x1f.puzzled.v1.WatchPinballRequest\x1a .puzzled.v1.WatchPinballResponse\"\x03\x90\x02\x010\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_pinball_proto_rawDescOnce sync.Once
@@ -1704,59 +1762,64 @@ var file_puzzled_v1_pinball_proto_goTypes = []any{
 	(*BallFate)(nil),                // 18: puzzled.v1.BallFate
 	(*durationpb.Duration)(nil),     // 19: google.protobuf.Duration
 	(SearchStatus)(0),               // 20: puzzled.v1.SearchStatus
-	(*timestamppb.Timestamp)(nil),   // 21: google.protobuf.Timestamp
+	(StopReason)(0),                 // 21: puzzled.v1.StopReason
+	(*timestamppb.Timestamp)(nil),   // 22: google.protobuf.Timestamp
 }
 var file_puzzled_v1_pinball_proto_depIdxs = []int32{
 	2,  // 0: puzzled.v1.SolvePinballRequest.board:type_name -> puzzled.v1.Board
 	19, // 1: puzzled.v1.SolvePinballRequest.time_limit:type_name -> google.protobuf.Duration
 	20, // 2: puzzled.v1.SolvePinballResponse.status:type_name -> puzzled.v1.SearchStatus
 	2,  // 3: puzzled.v1.SolvePinballResponse.board:type_name -> puzzled.v1.Board
-	2,  // 4: puzzled.v1.SearchPinballRequest.board:type_name -> puzzled.v1.Board
-	19, // 5: puzzled.v1.SearchPinballRequest.time_limit:type_name -> google.protobuf.Duration
-	20, // 6: puzzled.v1.SearchPinballResponse.status:type_name -> puzzled.v1.SearchStatus
-	2,  // 7: puzzled.v1.SearchPinballResponse.board:type_name -> puzzled.v1.Board
-	2,  // 8: puzzled.v1.SimulatePinballRequest.board:type_name -> puzzled.v1.Board
-	19, // 9: puzzled.v1.SimulatePinballRequest.tick_interval:type_name -> google.protobuf.Duration
-	19, // 10: puzzled.v1.SimulatePinballRequest.time_limit:type_name -> google.protobuf.Duration
-	13, // 11: puzzled.v1.SimulatePinballResponse.header:type_name -> puzzled.v1.GameHeader
-	14, // 12: puzzled.v1.SimulatePinballResponse.frame:type_name -> puzzled.v1.Frame
-	17, // 13: puzzled.v1.SimulatePinballResponse.summary:type_name -> puzzled.v1.GameSummary
-	2,  // 14: puzzled.v1.SharePinballRequest.board:type_name -> puzzled.v1.Board
-	19, // 15: puzzled.v1.SharePinballRequest.tick_interval:type_name -> google.protobuf.Duration
-	21, // 16: puzzled.v1.SharePinballRequest.start_time:type_name -> google.protobuf.Timestamp
-	19, // 17: puzzled.v1.SharePinballRequest.time_limit:type_name -> google.protobuf.Duration
-	20, // 18: puzzled.v1.SharePinballResponse.status:type_name -> puzzled.v1.SearchStatus
-	13, // 19: puzzled.v1.WatchPinballResponse.header:type_name -> puzzled.v1.GameHeader
-	14, // 20: puzzled.v1.WatchPinballResponse.frame:type_name -> puzzled.v1.Frame
-	17, // 21: puzzled.v1.WatchPinballResponse.summary:type_name -> puzzled.v1.GameSummary
-	2,  // 22: puzzled.v1.GameHeader.board:type_name -> puzzled.v1.Board
-	20, // 23: puzzled.v1.GameHeader.status:type_name -> puzzled.v1.SearchStatus
-	19, // 24: puzzled.v1.GameHeader.tick_interval:type_name -> google.protobuf.Duration
-	21, // 25: puzzled.v1.GameHeader.start_time:type_name -> google.protobuf.Timestamp
-	19, // 26: puzzled.v1.GameHeader.round_duration:type_name -> google.protobuf.Duration
-	21, // 27: puzzled.v1.GameHeader.server_time:type_name -> google.protobuf.Timestamp
-	15, // 28: puzzled.v1.Frame.balls:type_name -> puzzled.v1.Ball
-	16, // 29: puzzled.v1.Frame.collisions:type_name -> puzzled.v1.Collision
-	15, // 30: puzzled.v1.Frame.escapes:type_name -> puzzled.v1.Ball
-	0,  // 31: puzzled.v1.Ball.heading:type_name -> puzzled.v1.Heading
-	0,  // 32: puzzled.v1.Collision.headings:type_name -> puzzled.v1.Heading
-	18, // 33: puzzled.v1.GameSummary.fates:type_name -> puzzled.v1.BallFate
-	1,  // 34: puzzled.v1.BallFate.fate:type_name -> puzzled.v1.Fate
-	3,  // 35: puzzled.v1.PinballService.SolvePinball:input_type -> puzzled.v1.SolvePinballRequest
-	5,  // 36: puzzled.v1.PinballService.SearchPinball:input_type -> puzzled.v1.SearchPinballRequest
-	7,  // 37: puzzled.v1.PinballService.SimulatePinball:input_type -> puzzled.v1.SimulatePinballRequest
-	9,  // 38: puzzled.v1.PinballService.SharePinball:input_type -> puzzled.v1.SharePinballRequest
-	11, // 39: puzzled.v1.PinballService.WatchPinball:input_type -> puzzled.v1.WatchPinballRequest
-	4,  // 40: puzzled.v1.PinballService.SolvePinball:output_type -> puzzled.v1.SolvePinballResponse
-	6,  // 41: puzzled.v1.PinballService.SearchPinball:output_type -> puzzled.v1.SearchPinballResponse
-	8,  // 42: puzzled.v1.PinballService.SimulatePinball:output_type -> puzzled.v1.SimulatePinballResponse
-	10, // 43: puzzled.v1.PinballService.SharePinball:output_type -> puzzled.v1.SharePinballResponse
-	12, // 44: puzzled.v1.PinballService.WatchPinball:output_type -> puzzled.v1.WatchPinballResponse
-	40, // [40:45] is the sub-list for method output_type
-	35, // [35:40] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	21, // 4: puzzled.v1.SolvePinballResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	2,  // 5: puzzled.v1.SearchPinballRequest.board:type_name -> puzzled.v1.Board
+	19, // 6: puzzled.v1.SearchPinballRequest.time_limit:type_name -> google.protobuf.Duration
+	20, // 7: puzzled.v1.SearchPinballResponse.status:type_name -> puzzled.v1.SearchStatus
+	2,  // 8: puzzled.v1.SearchPinballResponse.board:type_name -> puzzled.v1.Board
+	21, // 9: puzzled.v1.SearchPinballResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	2,  // 10: puzzled.v1.SimulatePinballRequest.board:type_name -> puzzled.v1.Board
+	19, // 11: puzzled.v1.SimulatePinballRequest.tick_interval:type_name -> google.protobuf.Duration
+	19, // 12: puzzled.v1.SimulatePinballRequest.time_limit:type_name -> google.protobuf.Duration
+	13, // 13: puzzled.v1.SimulatePinballResponse.header:type_name -> puzzled.v1.GameHeader
+	14, // 14: puzzled.v1.SimulatePinballResponse.frame:type_name -> puzzled.v1.Frame
+	17, // 15: puzzled.v1.SimulatePinballResponse.summary:type_name -> puzzled.v1.GameSummary
+	2,  // 16: puzzled.v1.SharePinballRequest.board:type_name -> puzzled.v1.Board
+	19, // 17: puzzled.v1.SharePinballRequest.tick_interval:type_name -> google.protobuf.Duration
+	22, // 18: puzzled.v1.SharePinballRequest.start_time:type_name -> google.protobuf.Timestamp
+	19, // 19: puzzled.v1.SharePinballRequest.time_limit:type_name -> google.protobuf.Duration
+	20, // 20: puzzled.v1.SharePinballResponse.status:type_name -> puzzled.v1.SearchStatus
+	21, // 21: puzzled.v1.SharePinballResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	13, // 22: puzzled.v1.WatchPinballResponse.header:type_name -> puzzled.v1.GameHeader
+	14, // 23: puzzled.v1.WatchPinballResponse.frame:type_name -> puzzled.v1.Frame
+	17, // 24: puzzled.v1.WatchPinballResponse.summary:type_name -> puzzled.v1.GameSummary
+	2,  // 25: puzzled.v1.GameHeader.board:type_name -> puzzled.v1.Board
+	20, // 26: puzzled.v1.GameHeader.status:type_name -> puzzled.v1.SearchStatus
+	19, // 27: puzzled.v1.GameHeader.tick_interval:type_name -> google.protobuf.Duration
+	22, // 28: puzzled.v1.GameHeader.start_time:type_name -> google.protobuf.Timestamp
+	19, // 29: puzzled.v1.GameHeader.round_duration:type_name -> google.protobuf.Duration
+	22, // 30: puzzled.v1.GameHeader.server_time:type_name -> google.protobuf.Timestamp
+	21, // 31: puzzled.v1.GameHeader.stop_reason:type_name -> puzzled.v1.StopReason
+	15, // 32: puzzled.v1.Frame.balls:type_name -> puzzled.v1.Ball
+	16, // 33: puzzled.v1.Frame.collisions:type_name -> puzzled.v1.Collision
+	15, // 34: puzzled.v1.Frame.escapes:type_name -> puzzled.v1.Ball
+	0,  // 35: puzzled.v1.Ball.heading:type_name -> puzzled.v1.Heading
+	0,  // 36: puzzled.v1.Collision.headings:type_name -> puzzled.v1.Heading
+	18, // 37: puzzled.v1.GameSummary.fates:type_name -> puzzled.v1.BallFate
+	1,  // 38: puzzled.v1.BallFate.fate:type_name -> puzzled.v1.Fate
+	3,  // 39: puzzled.v1.PinballService.SolvePinball:input_type -> puzzled.v1.SolvePinballRequest
+	5,  // 40: puzzled.v1.PinballService.SearchPinball:input_type -> puzzled.v1.SearchPinballRequest
+	7,  // 41: puzzled.v1.PinballService.SimulatePinball:input_type -> puzzled.v1.SimulatePinballRequest
+	9,  // 42: puzzled.v1.PinballService.SharePinball:input_type -> puzzled.v1.SharePinballRequest
+	11, // 43: puzzled.v1.PinballService.WatchPinball:input_type -> puzzled.v1.WatchPinballRequest
+	4,  // 44: puzzled.v1.PinballService.SolvePinball:output_type -> puzzled.v1.SolvePinballResponse
+	6,  // 45: puzzled.v1.PinballService.SearchPinball:output_type -> puzzled.v1.SearchPinballResponse
+	8,  // 46: puzzled.v1.PinballService.SimulatePinball:output_type -> puzzled.v1.SimulatePinballResponse
+	10, // 47: puzzled.v1.PinballService.SharePinball:output_type -> puzzled.v1.SharePinballResponse
+	12, // 48: puzzled.v1.PinballService.WatchPinball:output_type -> puzzled.v1.WatchPinballResponse
+	44, // [44:49] is the sub-list for method output_type
+	39, // [39:44] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_puzzled_v1_pinball_proto_init() }

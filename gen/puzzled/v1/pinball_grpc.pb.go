@@ -35,7 +35,7 @@ const (
 // On each tick every ball moves one cell and turns if it has met a mirror. Balls
 // that share a cell vanish, and one that leaves the board has escaped.
 type PinballServiceClient interface {
-	// Finds the best setting of the wildcards. When time runs out it answers with
+	// Finds the best setting of the wildcards. Stopped before a proof, it answers with
 	// the best so far and a bound.
 	//
 	//	grpcurl -plaintext -d '{"board": {"rows": ["03", "10"], "launch": "11000100"}}' 127.0.0.1:50051 puzzled.v1.PinballService/SolvePinball
@@ -158,7 +158,7 @@ type PinballService_WatchPinballClient = grpc.ServerStreamingClient[WatchPinball
 // On each tick every ball moves one cell and turns if it has met a mirror. Balls
 // that share a cell vanish, and one that leaves the board has escaped.
 type PinballServiceServer interface {
-	// Finds the best setting of the wildcards. When time runs out it answers with
+	// Finds the best setting of the wildcards. Stopped before a proof, it answers with
 	// the best so far and a bound.
 	//
 	//	grpcurl -plaintext -d '{"board": {"rows": ["03", "10"], "launch": "11000100"}}' 127.0.0.1:50051 puzzled.v1.PinballService/SolvePinball

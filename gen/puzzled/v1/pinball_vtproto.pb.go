@@ -154,6 +154,11 @@ func (m *SolvePinballResponse) MarshalToSizedBufferVT(dAtA []byte) (int, error) 
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.StopReason != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.StopReason))
+		i--
+		dAtA[i] = 0x28
+	}
 	if m.Board != nil {
 		size, err := m.Board.MarshalToSizedBufferVT(dAtA[:i])
 		if err != nil {
@@ -264,6 +269,11 @@ func (m *SearchPinballResponse) MarshalToSizedBufferVT(dAtA []byte) (int, error)
 	if m.unknownFields != nil {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
+	}
+	if m.StopReason != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.StopReason))
+		i--
+		dAtA[i] = 0x30
 	}
 	if m.Final {
 		i--
@@ -613,6 +623,11 @@ func (m *SharePinballResponse) MarshalToSizedBufferVT(dAtA []byte) (int, error) 
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.StopReason != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.StopReason))
+		i--
+		dAtA[i] = 0x28
+	}
 	if m.UpperBound != nil {
 		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.UpperBound))
 		i--
@@ -818,6 +833,16 @@ func (m *GameHeader) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
+	}
+	if m.ClaimedBound != nil {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.ClaimedBound))
+		i--
+		dAtA[i] = 0x68
+	}
+	if m.StopReason != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.StopReason))
+		i--
+		dAtA[i] = 0x60
 	}
 	if m.Round != 0 {
 		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Round))
@@ -1313,6 +1338,9 @@ func (m *SolvePinballResponse) SizeVT() (n int) {
 		l = m.Board.SizeVT()
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
+	if m.StopReason != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.StopReason))
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -1356,6 +1384,9 @@ func (m *SearchPinballResponse) SizeVT() (n int) {
 	}
 	if m.Final {
 		n += 2
+	}
+	if m.StopReason != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.StopReason))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -1501,6 +1532,9 @@ func (m *SharePinballResponse) SizeVT() (n int) {
 	if m.UpperBound != nil {
 		n += 1 + protohelpers.SizeOfVarint(uint64(*m.UpperBound))
 	}
+	if m.StopReason != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.StopReason))
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -1620,6 +1654,12 @@ func (m *GameHeader) SizeVT() (n int) {
 	}
 	if m.Round != 0 {
 		n += 1 + protohelpers.SizeOfVarint(uint64(m.Round))
+	}
+	if m.StopReason != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.StopReason))
+	}
+	if m.ClaimedBound != nil {
+		n += 1 + protohelpers.SizeOfVarint(uint64(*m.ClaimedBound))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -2129,6 +2169,25 @@ func (m *SolvePinballResponse) UnmarshalVT(dAtA []byte) error {
 				return err
 			}
 			iNdEx = postIndex
+		case 5:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field StopReason", wireType)
+			}
+			m.StopReason = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.StopReason |= StopReason(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
@@ -2418,6 +2477,25 @@ func (m *SearchPinballResponse) UnmarshalVT(dAtA []byte) error {
 				}
 			}
 			m.Final = bool(v != 0)
+		case 6:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field StopReason", wireType)
+			}
+			m.StopReason = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.StopReason |= StopReason(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
@@ -3191,6 +3269,25 @@ func (m *SharePinballResponse) UnmarshalVT(dAtA []byte) error {
 				}
 			}
 			m.UpperBound = &v
+		case 5:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field StopReason", wireType)
+			}
+			m.StopReason = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.StopReason |= StopReason(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
@@ -3810,6 +3907,45 @@ func (m *GameHeader) UnmarshalVT(dAtA []byte) error {
 					break
 				}
 			}
+		case 12:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field StopReason", wireType)
+			}
+			m.StopReason = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.StopReason |= StopReason(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+		case 13:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field ClaimedBound", wireType)
+			}
+			var v int32
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				v |= int32(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			m.ClaimedBound = &v
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])

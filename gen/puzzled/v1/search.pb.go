@@ -29,11 +29,13 @@ const (
 	SearchStatus_SEARCH_STATUS_UNSPECIFIED SearchStatus = 0
 	// The answer is proven to be the best.
 	SearchStatus_SEARCH_STATUS_OPTIMAL SearchStatus = 1
-	// The answer is valid but time ran out: the best lies between it and the bound.
+	// The answer is valid but not proven: the best lies between it and the bound.
+	// stop_reason says why the search stopped.
 	SearchStatus_SEARCH_STATUS_FEASIBLE SearchStatus = 2
 	// It is proven that more than max_breaks are needed.
 	SearchStatus_SEARCH_STATUS_INFEASIBLE SearchStatus = 3
-	// Time ran out with no answer within max_breaks, and no proof that there is none.
+	// The search stopped with no answer within max_breaks, and no proof that there is
+	// none. stop_reason says why.
 	SearchStatus_SEARCH_STATUS_UNDECIDED SearchStatus = 4
 )
 
@@ -80,6 +82,68 @@ func (x SearchStatus) Number() protoreflect.EnumNumber {
 // Deprecated: Use SearchStatus.Descriptor instead.
 func (SearchStatus) EnumDescriptor() ([]byte, []int) {
 	return file_puzzled_v1_search_proto_rawDescGZIP(), []int{0}
+}
+
+// Why a search stopped before it had a proof, and so what would help.
+type StopReason int32
+
+const (
+	// The search was proven, or is still running.
+	StopReason_STOP_REASON_UNSPECIFIED StopReason = 0
+	// Its time ran out: its time_limit, the server's ceiling on that, or the deadline
+	// of the call. More time may help.
+	StopReason_STOP_REASON_TIME_LIMIT StopReason = 1
+	// It could do no more in the memory that the server gave it. More time will not help.
+	StopReason_STOP_REASON_MEMORY_LIMIT StopReason = 2
+	// It was stopped to make room for another caller. Try again later.
+	StopReason_STOP_REASON_MADE_ROOM StopReason = 3
+	// The replica is stopping. Try again at once.
+	StopReason_STOP_REASON_DRAINING StopReason = 4
+)
+
+// Enum value maps for StopReason.
+var (
+	StopReason_name = map[int32]string{
+		0: "STOP_REASON_UNSPECIFIED",
+		1: "STOP_REASON_TIME_LIMIT",
+		2: "STOP_REASON_MEMORY_LIMIT",
+		3: "STOP_REASON_MADE_ROOM",
+		4: "STOP_REASON_DRAINING",
+	}
+	StopReason_value = map[string]int32{
+		"STOP_REASON_UNSPECIFIED":  0,
+		"STOP_REASON_TIME_LIMIT":   1,
+		"STOP_REASON_MEMORY_LIMIT": 2,
+		"STOP_REASON_MADE_ROOM":    3,
+		"STOP_REASON_DRAINING":     4,
+	}
+)
+
+func (x StopReason) Enum() *StopReason {
+	p := new(StopReason)
+	*p = x
+	return p
+}
+
+func (x StopReason) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (StopReason) Descriptor() protoreflect.EnumDescriptor {
+	return file_puzzled_v1_search_proto_enumTypes[1].Descriptor()
+}
+
+func (StopReason) Type() protoreflect.EnumType {
+	return &file_puzzled_v1_search_proto_enumTypes[1]
+}
+
+func (x StopReason) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use StopReason.Descriptor instead.
+func (StopReason) EnumDescriptor() ([]byte, []int) {
+	return file_puzzled_v1_search_proto_rawDescGZIP(), []int{1}
 }
 
 // A cell. The top left one is row 1, column 1; just outside an N x N board is 0
@@ -154,7 +218,14 @@ const file_puzzled_v1_search_proto_rawDesc = "" +
 	"\x15SEARCH_STATUS_OPTIMAL\x10\x01\x12\x1a\n" +
 	"\x16SEARCH_STATUS_FEASIBLE\x10\x02\x12\x1c\n" +
 	"\x18SEARCH_STATUS_INFEASIBLE\x10\x03\x12\x1b\n" +
-	"\x17SEARCH_STATUS_UNDECIDED\x10\x04B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"\x17SEARCH_STATUS_UNDECIDED\x10\x04*\x98\x01\n" +
+	"\n" +
+	"StopReason\x12\x1b\n" +
+	"\x17STOP_REASON_UNSPECIFIED\x10\x00\x12\x1a\n" +
+	"\x16STOP_REASON_TIME_LIMIT\x10\x01\x12\x1c\n" +
+	"\x18STOP_REASON_MEMORY_LIMIT\x10\x02\x12\x19\n" +
+	"\x15STOP_REASON_MADE_ROOM\x10\x03\x12\x18\n" +
+	"\x14STOP_REASON_DRAINING\x10\x04B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_search_proto_rawDescOnce sync.Once
@@ -168,11 +239,12 @@ func file_puzzled_v1_search_proto_rawDescGZIP() []byte {
 	return file_puzzled_v1_search_proto_rawDescData
 }
 
-var file_puzzled_v1_search_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_puzzled_v1_search_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_puzzled_v1_search_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
 var file_puzzled_v1_search_proto_goTypes = []any{
 	(SearchStatus)(0), // 0: puzzled.v1.SearchStatus
-	(*Position)(nil),  // 1: puzzled.v1.Position
+	(StopReason)(0),   // 1: puzzled.v1.StopReason
+	(*Position)(nil),  // 2: puzzled.v1.Position
 }
 var file_puzzled_v1_search_proto_depIdxs = []int32{
 	0, // [0:0] is the sub-list for method output_type
@@ -193,7 +265,7 @@ func file_puzzled_v1_search_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_puzzled_v1_search_proto_rawDesc), len(file_puzzled_v1_search_proto_rawDesc)),
-			NumEnums:      1,
+			NumEnums:      2,
 			NumMessages:   1,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -298,10 +298,10 @@ const file_puzzled_v1_sheep_proto_rawDesc = "" +
 	"\bmultiple\x18\x01 \x01(\x05R\bmultiple\x12\x16\n" +
 	"\x06number\x18\x02 \x01(\tR\x06number\x12\x1d\n" +
 	"\n" +
-	"new_digits\x18\x03 \x01(\tR\tnewDigits2[\n" +
-	"\fSheepService\x12K\n" +
+	"new_digits\x18\x03 \x01(\tR\tnewDigits2`\n" +
+	"\fSheepService\x12P\n" +
 	"\n" +
-	"CountSheep\x12\x1d.puzzled.v1.CountSheepRequest\x1a\x1e.puzzled.v1.CountSheepResponseB;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"CountSheep\x12\x1d.puzzled.v1.CountSheepRequest\x1a\x1e.puzzled.v1.CountSheepResponse\"\x03\x90\x02\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_sheep_proto_rawDescOnce sync.Once

@@ -31,7 +31,7 @@ type ConnectRegionsRequest struct {
 	Rows []string `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
 	// The most walls that may be broken. Unset means no cap; the contest allows 6.
 	MaxBreaks *int32 `protobuf:"varint,2,opt,name=max_breaks,json=maxBreaks,proto3,oneof" json:"max_breaks,omitempty"`
-	// How long the call may take, queueing included: 10 s unless set, and never past
+	// How long the call may take, queueing included: 10 s if unset or 0, and never past
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,3,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// Whether to return the regions.
@@ -121,7 +121,9 @@ type ConnectRegionsResponse struct {
 	// How many regions the grid has before any break, if explain was set.
 	RegionCount *int32 `protobuf:"varint,5,opt,name=region_count,json=regionCount,proto3,oneof" json:"region_count,omitempty"`
 	// The region of every cell, row by row, if explain was set.
-	Regions       []*RegionRow `protobuf:"bytes,6,rep,name=regions,proto3" json:"regions,omitempty"`
+	Regions []*RegionRow `protobuf:"bytes,6,rep,name=regions,proto3" json:"regions,omitempty"`
+	// Why the search stopped, if that was before a proof.
+	StopReason    StopReason `protobuf:"varint,7,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,6 +200,13 @@ func (x *ConnectRegionsResponse) GetRegions() []*RegionRow {
 	return nil
 }
 
+func (x *ConnectRegionsResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
 // A grid to connect, as in ConnectRegionsRequest.
 type SearchWallsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -207,7 +216,7 @@ type SearchWallsRequest struct {
 	Rows []string `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
 	// The most walls that may be broken. Unset means no cap; the contest allows 6.
 	MaxBreaks *int32 `protobuf:"varint,2,opt,name=max_breaks,json=maxBreaks,proto3,oneof" json:"max_breaks,omitempty"`
-	// How long the call may take, queueing included: 10 s unless set, and never past
+	// How long the call may take, queueing included: 10 s if unset or 0, and never past
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,3,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// Whether to return the regions.
@@ -308,7 +317,9 @@ type SearchWallsResponse struct {
 	// The region of every cell, row by row, if explain was set.
 	Regions []*RegionRow `protobuf:"bytes,6,rep,name=regions,proto3" json:"regions,omitempty"`
 	// True on the last message.
-	Final         bool `protobuf:"varint,7,opt,name=final,proto3" json:"final,omitempty"`
+	Final bool `protobuf:"varint,7,opt,name=final,proto3" json:"final,omitempty"`
+	// Why the search stopped, if that was before a proof. Only the last message has one.
+	StopReason    StopReason `protobuf:"varint,8,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -392,6 +403,13 @@ func (x *SearchWallsResponse) GetFinal() bool {
 	return false
 }
 
+func (x *SearchWallsResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
 // The regions of one row of cells.
 type RegionRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -463,7 +481,7 @@ type DigMapRequest struct {
 	KeepBorder bool `protobuf:"varint,7,opt,name=keep_border,json=keepBorder,proto3" json:"keep_border,omitempty"`
 	// The most cells that may be dug. Unset means no cap.
 	MaxBreaks *int32 `protobuf:"varint,8,opt,name=max_breaks,json=maxBreaks,proto3,oneof" json:"max_breaks,omitempty"`
-	// How long the call may take, queueing included: 10 s unless set, and never past
+	// How long the call may take, queueing included: 10 s if unset or 0, and never past
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,9,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// Whether to return the grid that the map was read as.
@@ -587,12 +605,16 @@ type DigMapResponse struct {
 	// How many regions the map had.
 	RegionCount *int32 `protobuf:"varint,5,opt,name=region_count,json=regionCount,proto3,oneof" json:"region_count,omitempty"`
 	// The dug cells in reading order, by the rows and columns of the map and not of its
-	// text. Left out if they would not fit the reply.
+	// text. If they would not fit the reply, left_out says so.
 	Breaks []*Position `protobuf:"bytes,6,rep,name=breaks,proto3" json:"breaks,omitempty"`
 	// What the reader skipped or decided, such as the missing cells of short rows.
 	Notes []string `protobuf:"bytes,7,rep,name=notes,proto3" json:"notes,omitempty"`
 	// The map before digging, as ConnectRegions takes it, if explain was set.
-	Rows          []string `protobuf:"bytes,8,rep,name=rows,proto3" json:"rows,omitempty"`
+	Rows []string `protobuf:"bytes,8,rep,name=rows,proto3" json:"rows,omitempty"`
+	// Why the search stopped, if that was before a proof.
+	StopReason StopReason `protobuf:"varint,9,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
+	// The fields that were left out because they would not fit: "breaks", or none.
+	LeftOut       []string `protobuf:"bytes,10,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -679,6 +701,20 @@ func (x *DigMapResponse) GetNotes() []string {
 func (x *DigMapResponse) GetRows() []string {
 	if x != nil {
 		return x.Rows
+	}
+	return nil
+}
+
+func (x *DigMapResponse) GetStopReason() StopReason {
+	if x != nil {
+		return x.StopReason
+	}
+	return StopReason_STOP_REASON_UNSPECIFIED
+}
+
+func (x *DigMapResponse) GetLeftOut() []string {
+	if x != nil {
+		return x.LeftOut
 	}
 	return nil
 }
@@ -881,7 +917,7 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"time_limit\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x12\x18\n" +
 	"\aexplain\x18\x04 \x01(\bR\aexplain\x12\x1a\n" +
 	"\bdiagonal\x18\x05 \x01(\bR\bdiagonalB\r\n" +
-	"\v_max_breaks\"\xce\x02\n" +
+	"\v_max_breaks\"\x87\x03\n" +
 	"\x16ConnectRegionsResponse\x120\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12$\n" +
 	"\vbreak_count\x18\x02 \x01(\x05H\x00R\n" +
@@ -890,7 +926,9 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"lowerBound\x88\x01\x01\x12,\n" +
 	"\x06breaks\x18\x04 \x03(\v2\x14.puzzled.v1.PositionR\x06breaks\x12&\n" +
 	"\fregion_count\x18\x05 \x01(\x05H\x02R\vregionCount\x88\x01\x01\x12/\n" +
-	"\aregions\x18\x06 \x03(\v2\x15.puzzled.v1.RegionRowR\aregionsB\x0e\n" +
+	"\aregions\x18\x06 \x03(\v2\x15.puzzled.v1.RegionRowR\aregions\x127\n" +
+	"\vstop_reason\x18\a \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReasonB\x0e\n" +
 	"\f_break_countB\x0e\n" +
 	"\f_lower_boundB\x0f\n" +
 	"\r_region_count\"\xf0\x01\n" +
@@ -903,7 +941,7 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\aexplain\x18\x04 \x01(\bR\aexplain\x12\x1a\n" +
 	"\bdiagonal\x18\x05 \x01(\bR\bdiagonal\x12#\n" +
 	"\rcount_regions\x18\x06 \x01(\bR\fcountRegionsB\r\n" +
-	"\v_max_breaks\"\xe1\x02\n" +
+	"\v_max_breaks\"\x9a\x03\n" +
 	"\x13SearchWallsResponse\x120\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12$\n" +
 	"\vbreak_count\x18\x02 \x01(\x05H\x00R\n" +
@@ -913,7 +951,9 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\x06breaks\x18\x04 \x03(\v2\x14.puzzled.v1.PositionR\x06breaks\x12&\n" +
 	"\fregion_count\x18\x05 \x01(\x05H\x02R\vregionCount\x88\x01\x01\x12/\n" +
 	"\aregions\x18\x06 \x03(\v2\x15.puzzled.v1.RegionRowR\aregions\x12\x14\n" +
-	"\x05final\x18\a \x01(\bR\x05finalB\x0e\n" +
+	"\x05final\x18\a \x01(\bR\x05final\x127\n" +
+	"\vstop_reason\x18\b \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReasonB\x0e\n" +
 	"\f_break_countB\x0e\n" +
 	"\f_lower_boundB\x0f\n" +
 	"\r_region_count\"\x1d\n" +
@@ -934,7 +974,7 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"time_limit\x18\t \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x12\x18\n" +
 	"\aexplain\x18\n" +
 	" \x01(\bR\aexplainB\r\n" +
-	"\v_max_breaks\"\xd3\x02\n" +
+	"\v_max_breaks\"\xa7\x03\n" +
 	"\x0eDigMapResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x120\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12$\n" +
@@ -945,7 +985,11 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\fregion_count\x18\x05 \x01(\x05H\x02R\vregionCount\x88\x01\x01\x12,\n" +
 	"\x06breaks\x18\x06 \x03(\v2\x14.puzzled.v1.PositionR\x06breaks\x12\x14\n" +
 	"\x05notes\x18\a \x03(\tR\x05notes\x12\x12\n" +
-	"\x04rows\x18\b \x03(\tR\x04rowsB\x0e\n" +
+	"\x04rows\x18\b \x03(\tR\x04rows\x127\n" +
+	"\vstop_reason\x18\t \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
+	"stopReason\x12\x19\n" +
+	"\bleft_out\x18\n" +
+	" \x03(\tR\aleftOutB\x0e\n" +
 	"\f_break_countB\x0e\n" +
 	"\f_lower_boundB\x0f\n" +
 	"\r_region_count\"\x85\x02\n" +
@@ -963,12 +1007,12 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\x0fEditMapResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04rows\x18\x02 \x03(\tR\x04rows\x12\x14\n" +
-	"\x05notes\x18\x03 \x03(\tR\x05notes2\xbe\x02\n" +
-	"\fWallsService\x12W\n" +
-	"\x0eConnectRegions\x12!.puzzled.v1.ConnectRegionsRequest\x1a\".puzzled.v1.ConnectRegionsResponse\x12P\n" +
-	"\vSearchWalls\x12\x1e.puzzled.v1.SearchWallsRequest\x1a\x1f.puzzled.v1.SearchWallsResponse0\x01\x12?\n" +
-	"\x06DigMap\x12\x19.puzzled.v1.DigMapRequest\x1a\x1a.puzzled.v1.DigMapResponse\x12B\n" +
-	"\aEditMap\x12\x1a.puzzled.v1.EditMapRequest\x1a\x1b.puzzled.v1.EditMapResponseB;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
+	"\x05notes\x18\x03 \x03(\tR\x05notes2\xd2\x02\n" +
+	"\fWallsService\x12\\\n" +
+	"\x0eConnectRegions\x12!.puzzled.v1.ConnectRegionsRequest\x1a\".puzzled.v1.ConnectRegionsResponse\"\x03\x90\x02\x01\x12U\n" +
+	"\vSearchWalls\x12\x1e.puzzled.v1.SearchWallsRequest\x1a\x1f.puzzled.v1.SearchWallsResponse\"\x03\x90\x02\x010\x01\x12D\n" +
+	"\x06DigMap\x12\x19.puzzled.v1.DigMapRequest\x1a\x1a.puzzled.v1.DigMapResponse\"\x03\x90\x02\x01\x12G\n" +
+	"\aEditMap\x12\x1a.puzzled.v1.EditMapRequest\x1a\x1b.puzzled.v1.EditMapResponse\"\x03\x90\x02\x01B;Z9github.com/puzzled/puzzled/gen/puzzled/v1;puzzledv1b\x06proto3"
 
 var (
 	file_puzzled_v1_walls_proto_rawDescOnce sync.Once
@@ -996,34 +1040,38 @@ var file_puzzled_v1_walls_proto_goTypes = []any{
 	(*durationpb.Duration)(nil),    // 9: google.protobuf.Duration
 	(SearchStatus)(0),              // 10: puzzled.v1.SearchStatus
 	(*Position)(nil),               // 11: puzzled.v1.Position
+	(StopReason)(0),                // 12: puzzled.v1.StopReason
 }
 var file_puzzled_v1_walls_proto_depIdxs = []int32{
 	9,  // 0: puzzled.v1.ConnectRegionsRequest.time_limit:type_name -> google.protobuf.Duration
 	10, // 1: puzzled.v1.ConnectRegionsResponse.status:type_name -> puzzled.v1.SearchStatus
 	11, // 2: puzzled.v1.ConnectRegionsResponse.breaks:type_name -> puzzled.v1.Position
 	4,  // 3: puzzled.v1.ConnectRegionsResponse.regions:type_name -> puzzled.v1.RegionRow
-	9,  // 4: puzzled.v1.SearchWallsRequest.time_limit:type_name -> google.protobuf.Duration
-	10, // 5: puzzled.v1.SearchWallsResponse.status:type_name -> puzzled.v1.SearchStatus
-	11, // 6: puzzled.v1.SearchWallsResponse.breaks:type_name -> puzzled.v1.Position
-	4,  // 7: puzzled.v1.SearchWallsResponse.regions:type_name -> puzzled.v1.RegionRow
-	9,  // 8: puzzled.v1.DigMapRequest.time_limit:type_name -> google.protobuf.Duration
-	10, // 9: puzzled.v1.DigMapResponse.status:type_name -> puzzled.v1.SearchStatus
-	11, // 10: puzzled.v1.DigMapResponse.breaks:type_name -> puzzled.v1.Position
-	11, // 11: puzzled.v1.EditMapRequest.dig:type_name -> puzzled.v1.Position
-	11, // 12: puzzled.v1.EditMapRequest.fill:type_name -> puzzled.v1.Position
-	0,  // 13: puzzled.v1.WallsService.ConnectRegions:input_type -> puzzled.v1.ConnectRegionsRequest
-	2,  // 14: puzzled.v1.WallsService.SearchWalls:input_type -> puzzled.v1.SearchWallsRequest
-	5,  // 15: puzzled.v1.WallsService.DigMap:input_type -> puzzled.v1.DigMapRequest
-	7,  // 16: puzzled.v1.WallsService.EditMap:input_type -> puzzled.v1.EditMapRequest
-	1,  // 17: puzzled.v1.WallsService.ConnectRegions:output_type -> puzzled.v1.ConnectRegionsResponse
-	3,  // 18: puzzled.v1.WallsService.SearchWalls:output_type -> puzzled.v1.SearchWallsResponse
-	6,  // 19: puzzled.v1.WallsService.DigMap:output_type -> puzzled.v1.DigMapResponse
-	8,  // 20: puzzled.v1.WallsService.EditMap:output_type -> puzzled.v1.EditMapResponse
-	17, // [17:21] is the sub-list for method output_type
-	13, // [13:17] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	12, // 4: puzzled.v1.ConnectRegionsResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	9,  // 5: puzzled.v1.SearchWallsRequest.time_limit:type_name -> google.protobuf.Duration
+	10, // 6: puzzled.v1.SearchWallsResponse.status:type_name -> puzzled.v1.SearchStatus
+	11, // 7: puzzled.v1.SearchWallsResponse.breaks:type_name -> puzzled.v1.Position
+	4,  // 8: puzzled.v1.SearchWallsResponse.regions:type_name -> puzzled.v1.RegionRow
+	12, // 9: puzzled.v1.SearchWallsResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	9,  // 10: puzzled.v1.DigMapRequest.time_limit:type_name -> google.protobuf.Duration
+	10, // 11: puzzled.v1.DigMapResponse.status:type_name -> puzzled.v1.SearchStatus
+	11, // 12: puzzled.v1.DigMapResponse.breaks:type_name -> puzzled.v1.Position
+	12, // 13: puzzled.v1.DigMapResponse.stop_reason:type_name -> puzzled.v1.StopReason
+	11, // 14: puzzled.v1.EditMapRequest.dig:type_name -> puzzled.v1.Position
+	11, // 15: puzzled.v1.EditMapRequest.fill:type_name -> puzzled.v1.Position
+	0,  // 16: puzzled.v1.WallsService.ConnectRegions:input_type -> puzzled.v1.ConnectRegionsRequest
+	2,  // 17: puzzled.v1.WallsService.SearchWalls:input_type -> puzzled.v1.SearchWallsRequest
+	5,  // 18: puzzled.v1.WallsService.DigMap:input_type -> puzzled.v1.DigMapRequest
+	7,  // 19: puzzled.v1.WallsService.EditMap:input_type -> puzzled.v1.EditMapRequest
+	1,  // 20: puzzled.v1.WallsService.ConnectRegions:output_type -> puzzled.v1.ConnectRegionsResponse
+	3,  // 21: puzzled.v1.WallsService.SearchWalls:output_type -> puzzled.v1.SearchWallsResponse
+	6,  // 22: puzzled.v1.WallsService.DigMap:output_type -> puzzled.v1.DigMapResponse
+	8,  // 23: puzzled.v1.WallsService.EditMap:output_type -> puzzled.v1.EditMapResponse
+	20, // [20:24] is the sub-list for method output_type
+	16, // [16:20] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_puzzled_v1_walls_proto_init() }

@@ -32,7 +32,7 @@ const (
 // Codetree's wall breaking: join all the open cells of a grid.
 type WallsServiceClient interface {
 	// Finds the fewest walls to break so that all open cells are joined through
-	// shared sides. When time runs out it answers with the best so far and a bound.
+	// shared sides. Stopped before a proof, it answers with the best so far and a bound.
 	//
 	//	grpcurl -plaintext -d '{"rows": [".#", "#."]}' 127.0.0.1:50051 puzzled.v1.WallsService/ConnectRegions
 	ConnectRegions(ctx context.Context, in *ConnectRegionsRequest, opts ...grpc.CallOption) (*ConnectRegionsResponse, error)
@@ -118,7 +118,7 @@ func (c *wallsServiceClient) EditMap(ctx context.Context, in *EditMapRequest, op
 // Codetree's wall breaking: join all the open cells of a grid.
 type WallsServiceServer interface {
 	// Finds the fewest walls to break so that all open cells are joined through
-	// shared sides. When time runs out it answers with the best so far and a bound.
+	// shared sides. Stopped before a proof, it answers with the best so far and a bound.
 	//
 	//	grpcurl -plaintext -d '{"rows": [".#", "#."]}' 127.0.0.1:50051 puzzled.v1.WallsService/ConnectRegions
 	ConnectRegions(context.Context, *ConnectRegionsRequest) (*ConnectRegionsResponse, error)

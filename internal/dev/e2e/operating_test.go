@@ -1,17 +1,24 @@
 package e2e
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/tls"
+	"errors"
+	"io"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
@@ -58,6 +65,74 @@ func TestTokensAreReadAgain(t *testing.T) {
 	}
 	if d.Await(t, "(?s)(reloaded the tokens.*){3}"); accepted() != "oldnew" {
 		t.Errorf("after a hang-up, %q is accepted", accepted())
+	}
+}
+
+func TestASickLogHarmsNobody(t *testing.T) {
+	t.Parallel()
+	for _, readerLeaves := range []bool{false, true} {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reader.Close()
+		addr, httpAddr, tokens := freeAddr(t), freeAddr(t), write(t, "tokens", "old\n")
+		cmd := exec.CommandContext(testbed.Context(t), testbed.Program(t, "puzzled"), "--addr="+addr, "--http-addr="+httpAddr, "--token-file="+tokens)
+		if cmd.Stderr = writer; cmd.Start() != nil || writer.Close() != nil {
+			t.Fatal("it did not start")
+		}
+		if _, err := bufio.NewReader(reader).ReadString('\n'); err != nil || readerLeaves && reader.Close() != nil {
+			t.Fatal(err)
+		}
+		c := dial(t, addr, client.WithToken("old"))
+		for range 3500 { // whose lines are more than the pipe and the queue hold
+			if _, err := c.ScoreDarts(testbed.Context(t), &pb.ScoreDartsRequest{}); status.Code(err) != codes.InvalidArgument {
+				t.Fatal(err)
+			}
+		}
+		replace(t, tokens, write(t, "next", "new\n"))
+		testbed.Eventually(t, "the old token is refused", func() bool {
+			_, err := c.ScoreDarts(testbed.Context(t), aGame)
+			return status.Code(err) == codes.Unauthenticated
+		})
+		req, _ := http.NewRequestWithContext(testbed.Context(t), http.MethodGet, "http://"+httpAddr+"/metrics", nil)
+		req.Header.Set("Authorization", "Bearer new")
+		reply, err := http.DefaultClient.Do(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		metrics, _ := io.ReadAll(reply.Body)
+		if reply.Body.Close(); !regexp.MustCompile(`\npuzzled_log_lines_dropped_total [1-9]`).Match(metrics) {
+			t.Error("no line was counted as dropped")
+		}
+		if err := errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()); err != nil {
+			t.Errorf("on SIGTERM: %v", err)
+		}
+	}
+}
+
+// The address is one that is kept for documentation, and the command ends before it would be dialled.
+func TestTheCommandLineSendsNoTokenInClear(t *testing.T) {
+	t.Parallel()
+	tokens := write(t, "tokens", "sesame name=me allow=BatchService\n")
+	if _, err := puzzle(t, "list", "--addr=192.0.2.1:1", "--token-file="+tokens); err == nil || !strings.Contains(err.Error(), "--plaintext-token") {
+		t.Errorf("got %v", err)
+	}
+	d := testbed.StartDaemon(t, "--token-file="+tokens)
+	if got, err := puzzle(t, "solve", "darts", "1S2D*3T", "--addr="+d.Addr+","+d.Addr, "--token-file="+tokens); got != "37\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestTheCommandLineSaysWhatWouldHelp(t *testing.T) {
+	t.Parallel()
+	grid, d := write(t, "grid", strings.Join(testbed.HardWalls(t).GetRows(), "\n")), testbed.StartDaemon(t, "--search-memory=1KiB")
+	for _, command := range [][]string{{"dig", grid}, {"solve", "walls", grid, "--max-breaks=none"}} {
+		for flag, want := range map[string]string{"--addr=" + d.Addr: "--search-memory", "--time-limit=1ms": "a longer --time-limit"} {
+			if _, err := puzzle(t, append(command, flag)...); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s %s: got %v", command[0], flag, err)
+			}
+		}
 	}
 }
 

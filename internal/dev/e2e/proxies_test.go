@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"bufio"
+	"context"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
@@ -15,7 +17,9 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/puzzled/puzzled/client"
@@ -26,10 +30,10 @@ import (
 
 // startHAProxy runs the configuration that the project ships.
 func startHAProxy(t *testing.T, replicas ...*testbed.Daemon) string {
-	return startHAProxyFrom(t, testbed.Root("deploy", "haproxy.cfg"), replicas...)
+	return startHAProxyFrom(t, testbed.Root("deploy", "haproxy.cfg"), nil, replicas...)
 }
 
-func startHAProxyFrom(t *testing.T, config string, replicas ...*testbed.Daemon) string {
+func startHAProxyFrom(t *testing.T, config string, env []string, replicas ...*testbed.Daemon) string {
 	listener := testbed.Listen(t).(*net.TCPListener)
 	socket, err := listener.File()
 	if err != nil {
@@ -37,7 +41,7 @@ func startHAProxyFrom(t *testing.T, config string, replicas ...*testbed.Daemon) 
 	}
 	defer socket.Close()
 	cmd := exec.Command(testbed.Tool(t, "haproxy"), "-db", "-f", config)
-	cmd.ExtraFiles, cmd.Env = []*os.File{socket}, []string{"LISTEN=fd@3"}
+	cmd.ExtraFiles, cmd.Env = []*os.File{socket}, append(env, "LISTEN=fd@3")
 	for i := range 3 {
 		d := replicas[i%len(replicas)]
 		_, httpPort, _ := net.SplitHostPort(d.HTTPAddr)
@@ -59,7 +63,7 @@ func TestHAProxyFollowsAReplicasName(t *testing.T) {
 	config := strings.NewReplacer("parse-resolv-conf", "nameserver own "+testbed.ServeDNS(t, &current), "libc,none", "none").Replace(string(shipped))
 	named := *testbed.StartDaemon(t)
 	named.Addr = strings.Replace(named.Addr, "127.0.0.1", "replica.test", 1)
-	c := dial(t, startHAProxyFrom(t, write(t, "haproxy.cfg", config), &named), client.WithAttempts(1))
+	c := dial(t, startHAProxyFrom(t, write(t, "haproxy.cfg", config), nil, &named), client.WithAttempts(1))
 	answers := func() bool { _, err := c.ScoreDarts(testbed.Context(t), aGame); return err == nil }
 	if answers() {
 		t.Fatal("a replica answered at an address where there is none")
@@ -75,45 +79,86 @@ func freeAddr(t *testing.T) string {
 	return listener.Addr().String()
 }
 
-// startNginx runs some servers in an nginx with nothing else set, and waits for an address.
-func startNginx(t *testing.T, servers, addr string) {
-	nginx, dir := testbed.Tool(t, "nginx"), t.TempDir()
-	config := "daemon off; master_process off; pid nginx.pid; events { worker_connections 1024; }\nhttp { access_log off;\n"
+// startNginx runs a whole configuration, with its files in a folder of the test's, and waits for an address.
+func startNginx(t *testing.T, config, addr string) {
+	own := "http { access_log off;\n"
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		servers = kind + "_temp_path " + kind + ";\n" + servers
+		own += kind + "_temp_path " + kind + ";\n"
 	}
-	testbed.Start(t, exec.Command(nginx, "-p", dir, "-e", "stderr", "-c", write(t, "nginx.conf", config+servers+"}\n")))
+	config = "daemon off; master_process off; pid nginx.pid;\n" + strings.Replace(config, "http {", own, 1)
+	testbed.Start(t, exec.Command(testbed.Tool(t, "nginx"), "-p", t.TempDir(), "-e", "stderr", "-c", write(t, "nginx.conf", config)))
 	testbed.Eventually(t, "nginx listens", func() bool {
 		conn, err := net.Dial("tcp", addr)
 		return err == nil && conn.Close() == nil
 	})
 }
 
-// shippedNginx runs the configuration that the project ships, on other ports.
-func shippedNginx(t *testing.T, d *testbed.Daemon) (grpcAddr, httpAddr string) {
-	servers, err := os.ReadFile(testbed.Root("deploy", "nginx.conf"))
+// shippedNginx runs the configuration that the project ships, on other ports, and returns a client
+// of each. It does not retry, so that a test sees what nginx does.
+func shippedNginx(t *testing.T, d *testbed.Daemon) (c *client.Client, web *http.Client, site string) {
+	config, err := os.ReadFile(testbed.Root("deploy", "nginx.conf"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	grpcAddr, httpAddr = freeAddr(t), freeAddr(t)
+	id, grpcAddr, httpAddr := testbed.NewIdentity(t), freeAddr(t), freeAddr(t)
 	startNginx(t, strings.NewReplacer(
 		"127.0.0.1:50051", d.Addr, "127.0.0.2:50051", d.Addr, "127.0.0.1:50080", d.HTTPAddr, "127.0.0.2:50080", d.HTTPAddr,
-		"listen 8443", "listen "+grpcAddr, "listen 8080", "listen "+httpAddr,
-	).Replace(string(servers)), httpAddr)
-	return grpcAddr, httpAddr
+		"listen 8443", "listen "+grpcAddr, "listen 8080", "listen "+httpAddr, "puzzled.crt", id.CertFile, "puzzled.key", id.KeyFile,
+	).Replace(string(config)), httpAddr)
+	trust := &tls.Config{RootCAs: id.Authority}
+	web = &http.Client{Transport: &http.Transport{TLSClientConfig: trust.Clone()}, Timeout: time.Minute}
+	return dial(t, grpcAddr, client.WithTLS(trust), client.WithAttempts(1)), web, "https://" + httpAddr
+}
+
+func TestOneCallersBadLuckBehindNginxHarmsNoOther(t *testing.T) {
+	t.Parallel()
+	c, _, _ := shippedNginx(t, testbed.StartDaemon(t))
+	for range 12 {
+		ctx, cancel := context.WithTimeout(testbed.Context(t), 50*time.Millisecond)
+		for range c.Frames(ctx, &pb.SimulatePinballRequest{Board: testbed.Straight(4), TickInterval: durationpb.New(time.Hour)}) {
+			continue
+		}
+		cancel()
+	}
+	var tiles []string
+	for i := range 45 {
+		tiles = append(tiles, fmt.Sprint(strings.Repeat("벽", 50), i))
+	}
+	_, err := c.DigMap(metadata.AppendToOutgoingContext(testbed.Context(t), serve.RequestIDHeader, strings.Repeat("x", 128)), &pb.DigMapRequest{Text: strings.Join(tiles, ",")})
+	if status.Code(err) != codes.InvalidArgument || !strings.Contains(err.Error(), "what cannot be dug") {
+		t.Errorf("a long failure: %v", err)
+	}
+	if _, err := c.ScoreDarts(testbed.Context(t), aGame); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestHAProxyCarriesATokenByTLSOnBothSides(t *testing.T) {
+	t.Parallel()
+	front, back := testbed.NewIdentity(t), testbed.NewIdentity(t)
+	d := testbed.StartDaemon(t, "--tls-cert="+back.CertFile, "--tls-key="+back.KeyFile, "--token-file="+write(t, "tokens", "sesame\n"))
+	replace(t, front.CertFile+".key", front.KeyFile) // where HAProxy looks for it
+	addr := startHAProxyFrom(t, testbed.Root("deploy", "haproxy.cfg"), []string{"CERT=" + front.CertFile, "REPLICA_CA=" + back.CertFile}, d)
+	c := dial(t, addr, client.WithTLS(&tls.Config{RootCAs: front.Authority}), client.WithToken("sesame"), client.WithAttempts(1))
+	for range 15 { // which outlasts a health check of each replica
+		if _, err := c.ScoreDarts(testbed.Context(t), aGame); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // A game with a tick of an hour never ends, so each must begin while all the others are open.
 func TestManyGamesOnOneConnectionThroughEachProxy(t *testing.T) {
 	t.Parallel()
 	d := testbed.StartDaemon(t)
-	for name, start := range map[string]func(*testing.T) string{
-		"haproxy": func(t *testing.T) string { return startHAProxy(t, d) },
-		"nginx":   func(t *testing.T) string { addr, _ := shippedNginx(t, d); return addr },
+	for name, start := range map[string]func(*testing.T) *client.Client{
+		"haproxy": func(t *testing.T) *client.Client { return dial(t, startHAProxy(t, d)) },
+		"nginx":   func(t *testing.T) *client.Client { c, _, _ := shippedNginx(t, d); return c },
 	} {
 		t.Run(name, func(t *testing.T) {
-			ctx, games := testbed.Context(t), pb.NewPinballServiceClient(dial(t, start(t)).Conn())
-			for i := range 150 {
+			ctx, games := testbed.Context(t), pb.NewPinballServiceClient(start(t).Conn())
+			for i := range 1000 {
 				game, err := games.SimulatePinball(ctx, &pb.SimulatePinballRequest{Board: testbed.Straight(4), TickInterval: durationpb.New(time.Hour)}, grpc.WaitForReady(true))
 				if err == nil {
 					_, err = game.Recv()
@@ -127,8 +172,8 @@ func TestManyGamesOnOneConnectionThroughEachProxy(t *testing.T) {
 }
 
 // firstFrame reads a JSON stream that never ends, which a proxy therefore must not hold back.
-func firstFrame(t *testing.T, base string) {
-	reply, err := testbed.Post(testbed.Context(t), http.DefaultClient, base+pb.PinballService_SimulatePinball_FullMethodName,
+func firstFrame(t *testing.T, web *http.Client, base string) {
+	reply, err := testbed.Post(testbed.Context(t), web, base+pb.PinballService_SimulatePinball_FullMethodName,
 		strings.NewReader(`{"board": {"rows": ["."], "launch": "1000"}, "tick_interval": "3600s"}`), "Content-Type", "application/json")
 	if err != nil {
 		t.Fatal(err)
@@ -145,9 +190,9 @@ func firstFrame(t *testing.T, base string) {
 func TestAStockNginxPassesStreamsAndTheSDKsBatches(t *testing.T) {
 	t.Parallel()
 	d, grpcAddr, httpAddr := testbed.StartDaemon(t), freeAddr(t), freeAddr(t)
-	startNginx(t, fmt.Sprintf("server { listen %s http2; location / { grpc_pass %s; } }\nserver { listen %s; location / { proxy_pass http://%s; } }\n",
+	startNginx(t, fmt.Sprintf("events {}\nhttp { server { listen %s http2; location / { grpc_pass %s; } }\nserver { listen %s; location / { proxy_pass http://%s; } } }\n",
 		grpcAddr, d.Addr, httpAddr, d.HTTPAddr), httpAddr)
-	firstFrame(t, "http://"+httpAddr)
+	firstFrame(t, http.DefaultClient, "http://"+httpAddr)
 
 	stack := &pb.Case{Puzzle: &pb.Case_Pancakes{Pancakes: &pb.FlipPancakesRequest{Stack: strings.Repeat("+", 120)}}}
 	reply, err := dial(t, grpcAddr).SolveBatch(testbed.Context(t), &pb.SolveBatchRequest{Cases: slices.Repeat([]*pb.Case{stack}, 20_000)})
@@ -158,14 +203,14 @@ func TestAStockNginxPassesStreamsAndTheSDKsBatches(t *testing.T) {
 
 func TestTheShippedNginxServesTheViewerUnderAPrefix(t *testing.T) {
 	t.Parallel()
-	grpcAddr, httpAddr := shippedNginx(t, testbed.StartDaemon(t))
-	firstFrame(t, "http://"+httpAddr+"/puzzled")
+	c, web, site := shippedNginx(t, testbed.StartDaemon(t))
+	firstFrame(t, web, site+"/puzzled")
 	for path, want := range map[string]int{"/puzzled": 200, "/puzzled/js/main.js": 200, "/puzzled/healthz": 200, "/puzzled/metrics": 404} {
-		if reply, err := (&http.Client{Timeout: time.Minute}).Get("http://" + httpAddr + path); err != nil || reply.Body.Close() != nil || reply.StatusCode != want {
+		if reply, err := web.Get(site + path); err != nil || reply.Body.Close() != nil || reply.StatusCode != want {
 			t.Errorf("%s: %v, %v", path, reply, err)
 		}
 	}
-	c, stacks := dial(t, grpcAddr), "3\n"+strings.Repeat(strings.Repeat("+", 1_000_000)+"\n", 3)
+	stacks := "3\n" + strings.Repeat(strings.Repeat("+", 1_000_000)+"\n", 3)
 	if reply, err := c.SolveText(testbed.Context(t), &pb.SolveTextRequest{Puzzle: "pancakes", Text: stacks}); !reply.GetProven() {
 		t.Errorf("a large request: %v", err)
 	}

@@ -190,7 +190,7 @@ func Diagnoses(t *testing.T, p *puzzle.Puzzle, all []Diagnosis) {
 		for i, answer := range strings.Fields(d[1]) {
 			output = p.AppendLine(output, i, answer)
 		}
-		if got := p.LikelyCause(t.Context(), doc.Cases, string(output), contest.ContestCases); !strings.Contains(got, d[2]) || d[2] == "" && got != "" {
+		if got, _ := p.LikelyCause(t.Context(), doc.Cases, string(output), contest.ContestCases); !strings.Contains(got, d[2]) || d[2] == "" && got != "" {
 			t.Errorf("%q answered with %q: got %q, want %q", d[0], d[1], got, d[2])
 		}
 	}

@@ -26,7 +26,9 @@ func ServeDNS(t testing.TB, current *atomic.Pointer[netip.Addr]) string {
 				return
 			}
 			m.Response, m.Authoritative, m.Additionals = true, true, nil
-			if q := m.Questions[0]; q.Type == dnsmessage.TypeA {
+			if q := m.Questions[0]; q.Type == dnsmessage.TypeTXT {
+				t.Errorf("%s was asked for a TXT record, which some networks never answer", q.Name)
+			} else if q.Type == dnsmessage.TypeA {
 				m.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: current.Load().As4()}}}
 			}
 			answer, _ := m.Pack()

@@ -24,8 +24,9 @@ var places = func() (numbers [solver.MaxSize + 2]int32) {
 	return numbers
 }()
 
-// bookends plays a game through, for the header and the summary of its stream.
-func bookends(given, played *solver.Board, upperBound int) (*pb.GameHeader, *pb.GameSummary) {
+// bookends plays a game through, for the header and the summary of its stream. The search
+// gives the bound, whether or not the setting that is played is its own.
+func bookends(given, played *solver.Board, found solver.Result) (*pb.GameHeader, *pb.GameSummary) {
 	game := solver.NewGame(played)
 	for !game.Over() {
 		game.Step()
@@ -34,11 +35,12 @@ func bookends(given, played *solver.Board, upperBound int) (*pb.GameHeader, *pb.
 	header := &pb.GameHeader{
 		Board:      boardMessage(played),
 		Status:     pb.SearchStatus_SEARCH_STATUS_FEASIBLE,
-		UpperBound: puzzle.Number(upperBound),
+		UpperBound: puzzle.Number(found.UpperBound),
+		StopReason: puzzle.StopReason(found.Stop),
 		LastTick:   puzzle.Number(last.Tick),
 	}
-	if last.Escaped == upperBound {
-		header.Status = pb.SearchStatus_SEARCH_STATUS_OPTIMAL
+	if last.Escaped == found.UpperBound {
+		header.Status, header.StopReason = pb.SearchStatus_SEARCH_STATUS_OPTIMAL, pb.StopReason_STOP_REASON_UNSPECIFIED
 	}
 	if given.Wildcards() > 0 {
 		header.GivenRows = given.Rows()

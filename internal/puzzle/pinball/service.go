@@ -57,7 +57,7 @@ func (s service) SearchPinball(req *pb.SearchPinballRequest, stream grpc.ServerS
 	}
 	return task.Stream(stream.Context(), s.runner, feeding, func(result solver.Result, final bool) *pb.SearchPinballResponse {
 		r := pinballReply(result)
-		return &pb.SearchPinballResponse{Status: r.Status, Escaped: r.Escaped, UpperBound: r.UpperBound, Board: r.Board, Final: final}
+		return &pb.SearchPinballResponse{Status: r.Status, Escaped: r.Escaped, UpperBound: r.UpperBound, Board: r.Board, StopReason: r.StopReason, Final: final}
 	}, stream.Send)
 }
 
@@ -107,5 +107,6 @@ func pinballReply(result solver.Result) *pb.SolvePinballResponse {
 		Escaped:    puzzle.Number(result.Escaped),
 		UpperBound: puzzle.Number(result.UpperBound),
 		Board:      boardMessage(result.Board),
+		StopReason: puzzle.StopReason(result.Stop),
 	}
 }

@@ -93,24 +93,24 @@ func checkSimulation(req *pb.SimulatePinballRequest, board *solver.Board) error 
 // their reader's pace, and so hold no place in the pool.
 func (s service) simulationTask(ctx context.Context, req *pb.SimulatePinballRequest, board, chosen *solver.Board) task.Task[simulation] {
 	asked := req.GetTimeLimit()
-	if asked == nil && chosen != nil && req.GetFromTick() > 0 {
+	if asked.AsDuration() == 0 && chosen != nil && req.GetFromTick() > 0 {
 		asked = durationpb.New(resumingLimit)
 	}
 	limit, err := s.runner.Allowed(asked)
 	if deadline, ok := ctx.Deadline(); ok {
-		limit = max(0, min(limit, time.Until(deadline)/2))
+		limit = min(limit, time.Until(deadline)/2)
 	}
 	ready := func(result solver.Result) simulation {
 		played := cmp.Or(chosen, result.Board)
 		sim := simulation{game: solver.NewGame(played)}
-		sim.header, sim.summary = bookends(board, played, result.UpperBound)
+		sim.header, sim.summary = bookends(board, played, result)
 		if req.GetTickInterval().AsDuration() > 0 {
 			sim.header.TickInterval = req.GetTickInterval()
 		}
 		sim.game.Seek(int(req.GetFromTick()))
 		return sim
 	}
-	t := task.Then(pinballSearch(board, durationpb.New(limit), nil), ready)
+	t := task.Then(pinballSearch(board, task.Left(limit), nil), ready)
 	t.Err = err
 	return t
 }

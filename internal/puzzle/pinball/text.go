@@ -116,6 +116,7 @@ func answer(result *pb.CaseResult) contest.Answer {
 	if reply.GetStatus() != pb.SearchStatus_SEARCH_STATUS_OPTIMAL {
 		answer.Doubt = fmt.Sprintf("best %d, at most %d", reply.GetEscaped(), reply.GetUpperBound())
 	}
+	answer.Stop = reply.GetStopReason()
 	return answer
 }
 

@@ -39,8 +39,10 @@ func (s service) SharePinball(ctx context.Context, req *pb.SharePinballRequest) 
 			schedule.Start = time.Now() // after the search, which the game would otherwise have missed
 		}
 		game := share.Game{Given: board, Played: cmp.Or(chosen, result.Board), UpperBound: result.UpperBound, Schedule: schedule}
-		header, summary := bookends(game.Given, game.Played, game.UpperBound)
-		return &pb.SharePinballResponse{Token: game.Token(), Status: header.Status, Escaped: summary.Escaped, UpperBound: header.UpperBound}
+		header, summary := bookends(game.Given, game.Played, result)
+		return &pb.SharePinballResponse{
+			Token: game.Token(), Status: header.Status, Escaped: summary.Escaped, UpperBound: header.UpperBound, StopReason: header.StopReason,
+		}
 	}))
 }
 
@@ -57,7 +59,18 @@ func (s service) WatchPinball(req *pb.WatchPinballRequest, stream grpc.ServerStr
 	}
 	defer release()
 
-	header, summary := bookends(shared.Given, shared.Played, shared.UpperBound)
+	// Anyone can edit a token, so its bound is only a claim. With no time at all, the solver is
+	// exact at contest size, and past that gives a bound that is sure.
+	noTime, stop := context.WithCancel(stream.Context())
+	stop()
+	known, err := solver.Solve(noTime, shared.Given, solver.Options{})
+	if err != nil {
+		return err
+	}
+	header, summary := bookends(shared.Given, shared.Played, solver.Result{UpperBound: known.UpperBound})
+	if claim := shared.UpperBound; !known.Status.Proven() && claim < known.UpperBound && claim >= max(known.Escaped, int(summary.GetEscaped())) {
+		header.ClaimedBound = new(int32(claim))
+	}
 	w := watcher{s, stream, shared, sha256.Sum256([]byte(req.GetToken())), int(header.GetLastTick())}
 	header.TickInterval = durationpb.New(shared.Interval)
 	header.StartTime = timestamppb.New(shared.Start)

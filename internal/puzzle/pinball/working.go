@@ -31,7 +31,7 @@ func playHere(played *pb.Board) iter.Seq2[*pb.SimulatePinballResponse, error] {
 			yield(nil, err)
 			return
 		}
-		header, summary := bookends(board, board, 0)
+		header, summary := bookends(board, board, solver.Result{})
 		game := solver.NewGame(board)
 		for tick := range int(header.GetLastTick()) + 1 {
 			game.Seek(tick)

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"google.golang.org/protobuf/types/known/durationpb"
-
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/maps"
@@ -25,7 +23,7 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 		return nil, err
 	}
 	grid := &pb.ConnectRegionsRequest{
-		Rows: m.Rows, Diagonal: req.GetDiagonal(), MaxBreaks: req.MaxBreaks, TimeLimit: durationpb.New(max(0, time.Until(ends))),
+		Rows: m.Rows, Diagonal: req.GetDiagonal(), MaxBreaks: req.MaxBreaks, TimeLimit: task.Left(time.Until(ends)),
 	}
 	found, err := task.Run(ctx, s.runner, wallsTask(grid, true))
 	if err != nil {
@@ -33,7 +31,8 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 	}
 	reply := DugMap(m, found, req.GetExplain())
 	if reply.SizeVT() > task.MaxReply {
-		reply.Breaks = nil
+		reply.Breaks, reply.LeftOut = nil, []string{"breaks"}
+		reply.Notes = append(reply.Notes, "left out the list of dug cells, which would not fit the reply; the text has them all")
 	}
 	return reply, nil
 }
@@ -87,7 +86,7 @@ func LegendOf(req MapRequest) maps.Legend {
 func DugMap(m *maps.Map, found *pb.ConnectRegionsResponse, explain bool) *pb.DigMapResponse {
 	reply := &pb.DigMapResponse{
 		Status: found.GetStatus(), BreakCount: found.BreakCount, LowerBound: found.LowerBound,
-		RegionCount: found.RegionCount, Breaks: found.GetBreaks(), Notes: m.Notes,
+		RegionCount: found.RegionCount, Breaks: found.GetBreaks(), Notes: m.Notes, StopReason: found.GetStopReason(),
 	}
 	if found.BreakCount != nil {
 		reply.Text = m.Dig(Positions(found.GetBreaks()))

@@ -43,7 +43,7 @@ func (s service) SearchWalls(req *pb.SearchWallsRequest, stream grpc.ServerStrea
 		r := reply(result)
 		return &pb.SearchWallsResponse{
 			Status: r.Status, BreakCount: r.BreakCount, LowerBound: r.LowerBound, Breaks: r.Breaks,
-			RegionCount: r.RegionCount, Regions: r.Regions, Final: final,
+			RegionCount: r.RegionCount, Regions: r.Regions, StopReason: r.StopReason, Final: final,
 		}
 	}, stream.Send)
 }
@@ -121,7 +121,7 @@ func parseGrid(req *pb.ConnectRegionsRequest) (*solver.Grid, error) {
 }
 
 func wallsReply(result solver.Result) *pb.ConnectRegionsResponse {
-	reply := &pb.ConnectRegionsResponse{Status: puzzle.Status(result.Status), LowerBound: puzzle.Number(result.LowerBound)}
+	reply := &pb.ConnectRegionsResponse{Status: puzzle.Status(result.Status), LowerBound: puzzle.Number(result.LowerBound), StopReason: puzzle.StopReason(result.Stop)}
 	if result.Status == search.Optimal || result.Status == search.Feasible {
 		reply.BreakCount = puzzle.Number(len(result.Breaks))
 	}

@@ -134,10 +134,13 @@ func answer(result *pb.CaseResult) contest.Answer {
 	switch reply.GetStatus() {
 	case pb.SearchStatus_SEARCH_STATUS_INFEASIBLE:
 		answer.Text, answer.Hint = "-1", "that is more breaks than the cap allows; --max-breaks none lifts it"
+		answer.Note = fmt.Sprintf("-1 means more breaks than the cap, which is the contest's %d unless max_breaks is set; it takes at least %d, and no_cap lifts the cap",
+			solver.ContestMaxBreaks, reply.GetLowerBound())
 	case pb.SearchStatus_SEARCH_STATUS_FEASIBLE:
 		answer.Doubt = fmt.Sprintf("best %d, at least %d", reply.GetBreakCount(), reply.GetLowerBound())
 	case pb.SearchStatus_SEARCH_STATUS_UNDECIDED:
 		answer = contest.Answer{Doubt: fmt.Sprintf("nothing within the cap, at least %d", reply.GetLowerBound())}
 	}
+	answer.Stop = reply.GetStopReason()
 	return answer
 }

@@ -43,7 +43,7 @@ func Authorities(flag, file string) (*x509.CertPool, error) {
 	return pool, nil
 }
 
-// Tokens reads --token-file: a token a line, less blank lines and # comments.
+// Tokens reads --token-file: a token and its settings on each line, less blank lines and # comments.
 // A file with no token is an error, so that it never turns auth off.
 func Tokens(file string) ([]string, error) {
 	if file == "" {

@@ -47,6 +47,6 @@ func (w *lineWriter) Write(data []byte) (int, error) {
 	if !w.begun || len(data) == 0 {
 		return w.ResponseWriter.Write(data)
 	}
-	_, err := fmt.Fprintf(w.ResponseWriter, "{\"error\":%s}\n", data)
+	_, err := fmt.Fprintf(w.ResponseWriter, "{\"error\":%s}\n", withReason(data, w.Header()))
 	return len(data), err
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -25,10 +26,11 @@ func refuse(w http.ResponseWriter, status int, code connect.Code, reason pb.Erro
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set(serve.ReasonTrailer, reason.String())
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(map[string]string{"code": code.String(), "message": message}) // nobody is left to tell
+	_ = json.NewEncoder(w).Encode(map[string]string{"code": code.String(), "message": message, "reason": reason.String()}) // nobody is left to tell
 }
 
-// wording gives a body to connect's refusals of a verb or a content type, which have none.
+// wording gives a body to connect's refusals of a verb or a content type, which have none,
+// and adds the reason to any other failure that is JSON.
 type wording struct {
 	http.ResponseWriter
 	request *http.Request
@@ -45,6 +47,23 @@ func (w wording) WriteHeader(status int) {
 	default:
 		w.ResponseWriter.WriteHeader(status)
 	}
+}
+
+func (w wording) Write(data []byte) (int, error) {
+	if w.Header().Get("Content-Type") != "application/json" {
+		return w.ResponseWriter.Write(data)
+	}
+	_, err := w.ResponseWriter.Write(withReason(data, w.Header()))
+	return len(data), err
+}
+
+// withReason adds any reason in the header to an error's JSON, where Connect has it only in a detail.
+func withReason(failure []byte, header http.Header) []byte {
+	rest, isError := bytes.CutPrefix(failure, []byte(`{"code":`))
+	if reason := header.Get(serve.ReasonTrailer); isError && reason != "" {
+		return fmt.Appendf(nil, `{"code":%s,"reason":%q}`, bytes.TrimSuffix(rest, []byte("}")), reason)
+	}
+	return failure
 }
 
 func (w wording) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() } // the next Write reports a failure

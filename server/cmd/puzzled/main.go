@@ -6,13 +6,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"log/slog"
 	"net"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/pflag"
+	"google.golang.org/grpc/grpclog"
 
 	"github.com/puzzled/puzzled/internal/version"
 	"github.com/puzzled/puzzled/server"
@@ -23,7 +27,19 @@ const (
 	exitBadSetting = 2
 )
 
+// stderr takes all that the daemon says, so that nothing waits for whoever reads it.
+var stderr = newLossyLog(os.Stderr)
+
+// lastWords is how long the daemon waits for its log before it exits.
+const lastWords = 250 * time.Millisecond
+
 func main() {
+	defer stderr.flush(lastWords)
+	signal.Ignore(syscall.SIGPIPE) // which a write would raise once the log's reader has gone
+	log.SetOutput(stderr)
+	if os.Getenv("GRPC_GO_LOG_SEVERITY_LEVEL") == "" {
+		grpclog.SetLoggerV2(grpclog.NewLoggerV2(io.Discard, io.Discard, stderr))
+	}
 	settings, err := parseSettings(os.Args[1:])
 	if errors.Is(err, pflag.ErrHelp) {
 		return
@@ -36,7 +52,7 @@ func main() {
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)
 	secrets := &credentials{}
-	config, err := settings.config(secrets)
+	config, err := settings.config(secrets, stderr)
 	exitOn(err, exitBadSetting)
 	flushTraces := startTracing(&config)
 	secrets.service, err = server.New(config)
@@ -51,7 +67,8 @@ func main() {
 
 func exitOn(err error, code int) {
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "puzzled:", err)
+		fmt.Fprintln(stderr, "puzzled:", err)
+		stderr.flush(lastWords)
 		os.Exit(code)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/pflag"
 
 	"github.com/puzzled/puzzled/server"
@@ -30,7 +32,7 @@ Flags:
 type settings struct {
 	addr, httpAddr                          string
 	tlsCert, tlsKey, tlsClientCA, tokenFile string
-	corsOrigins, frameAncestors             []string
+	allowHosts, corsOrigins, frameAncestors []string
 	logLevel                                slog.Level
 	logFormat                               string
 	publicWatch, pprof, version             bool
@@ -46,7 +48,8 @@ func (s *settings) flags() *pflag.FlagSet {
 	flags.StringVar(&s.tlsCert, "tls-cert", "", "PEM `file` of the certificate for both ports")
 	flags.StringVar(&s.tlsKey, "tls-key", "", "PEM `file` of its key")
 	flags.StringVar(&s.tlsClientCA, "tls-client-ca", "", "PEM `file` of the authorities whose client certificates are required")
-	flags.StringVar(&s.tokenFile, "token-file", "", "`file` of the bearer tokens accepted, one a line")
+	flags.StringVar(&s.tokenFile, "token-file", "", "`file` of the bearer tokens accepted, one a line, each with any name=NAME and allow=SCOPES")
+	flags.StringSliceVar(&s.allowHosts, "allow-hosts", nil, "more `names` by which a loopback HTTP port with no tokens may be called")
 	flags.StringSliceVar(&s.corsOrigins, "cors-origins", nil, "other `origins` whose pages may call the HTTP port")
 	flags.BoolVar(&s.publicWatch, "public-watch", false, "let WatchPinball, and no other method, go without a token")
 	flags.StringSliceVar(&s.frameAncestors, "frame-ancestors", nil, "`origins` whose pages may embed a live link")
@@ -95,12 +98,13 @@ func parseSettings(args []string) (*settings, error) {
 }
 
 // config reads the files that the settings name.
-func (s *settings) config(secrets *credentials) (server.Config, error) {
-	logger, logErr := s.logger()
+func (s *settings) config(secrets *credentials, log *lossyLog) (server.Config, error) {
+	logger, logErr := s.logger(log)
 	secure, tlsErr := secrets.tls(s)
 	tokens, tokenErr := secrets.tokens(s)
 	config := server.Config{
 		Logger: logger, TLS: secure, Tokens: tokens, Limits: s.limits,
+		Collectors: []prometheus.Collector{log.dropped}, AllowHosts: s.allowHosts,
 		CORSOrigins: s.corsOrigins, PublicWatch: s.publicWatch, FrameAncestors: s.frameAncestors,
 	}
 	if s.pprof {
@@ -109,13 +113,13 @@ func (s *settings) config(secrets *credentials) (server.Config, error) {
 	return config, errors.Join(logErr, tlsErr, tokenErr)
 }
 
-func (s *settings) logger() (*slog.Logger, error) {
+func (s *settings) logger(out io.Writer) (*slog.Logger, error) {
 	options := &slog.HandlerOptions{Level: s.logLevel}
 	switch s.logFormat {
 	case "text":
-		return slog.New(slog.NewTextHandler(os.Stderr, options)), nil
+		return slog.New(slog.NewTextHandler(out, options)), nil
 	case "json":
-		return slog.New(slog.NewJSONHandler(os.Stderr, options)), nil
+		return slog.New(slog.NewJSONHandler(out, options)), nil
 	}
 	return nil, fmt.Errorf("--log-format is %q, expected text or json", s.logFormat)
 }

@@ -32,6 +32,8 @@ type Result struct {
 	Escaped, UpperBound int
 	// Board has every wildcard set.
 	Board *Board
+	// Stop is why the search ended, if it has, and with no proof.
+	Stop search.Stop
 }
 
 // Solve sets the wildcards so that the most balls escape. When ctx ends it
@@ -46,7 +48,9 @@ func Solve(ctx context.Context, b *Board, opts Options) (Result, error) {
 		setting, escaped := solveContest(b)
 		return replay(b, setting, escaped, escaped)
 	default:
-		return solveLarge(ctx, b, opts, defaultTuning())
+		result, err := solveLarge(ctx, b, opts, defaultTuning())
+		result.Stop = search.Stopped(ctx, result.Status)
+		return result, err
 	}
 }
 

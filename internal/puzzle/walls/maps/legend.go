@@ -187,7 +187,7 @@ func (m *Map) setFloor(legend Legend, named map[string]byte, kinds []byte) error
 
 // needsLegend counts the glyphs, and says how their meaning could be settled.
 func (m *Map) needsLegend(prefix string) error {
-	const mostListed = 40
+	const mostListed = 12
 	all := slices.SortedStableFunc(slices.Values(m.glyphs.all), func(a, b glyph) int { return b.count - a.count })
 	var counts []string
 	for _, g := range all[:min(len(all), mostListed)] {

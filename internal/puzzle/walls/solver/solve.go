@@ -31,6 +31,8 @@ type Result struct {
 	Breaks []Position
 	// LowerBound is a number of breaks that every answer needs.
 	LowerBound int
+	// Stop is why the search ended, if it has, and with no proof.
+	Stop search.Stop
 }
 
 // Solve looks for the fewest breaks that connect g, until it has a proof or ctx
@@ -45,7 +47,9 @@ func Solve(ctx context.Context, g *Grid, opts Options) (Result, error) {
 		breaks, bound := solveContest(g, maxBreaks)
 		return g.verdict(breaks, bound, maxBreaks)
 	}
-	return g.search(ctx, maxBreaks, opts)
+	result, err := g.search(ctx, maxBreaks, opts)
+	result.Stop = search.Stopped(ctx, result.Status)
+	return result, err
 }
 
 // alwaysGrown is the most cells at which the first answer is so quick that it is

@@ -55,7 +55,8 @@ export function checkCard(puzzle, doc, showNext, page) {
  * @param {Api.Reply<"JudgeService/CheckOutput">} reply
  * @param {((wrongCases: number[]) => void) | undefined} showNext
  */
-function explain({ message, caseCount, wrongCases = [], caseNumber, likelyCause, workingText }, showNext) {
+function explain(reply, showNext) {
+  const { message, caseCount, wrongCases = [], caseNumber, likelyCause, workingText, leftOut = [] } = reply;
   const nodes = /** @type {HTMLElement[]} */ ([h("p", {}, message)]);
   if (wrongCases.length > 0 && caseCount > 1) {
     const title = `Wrong in ${wrongCases.length.toLocaleString("en")} of ${counted(caseCount, "case")}`;
@@ -64,6 +65,12 @@ function explain({ message, caseCount, wrongCases = [], caseNumber, likelyCause,
     nodes.push(h("button", { id: "next-wrong", type: "button", class: "small", onclick }, "Show the next wrong case"));
   }
   if (likelyCause) nodes.push(h("h3", {}, "Likely cause"), h("p", { id: "cause" }, likelyCause));
+  if (leftOut.includes("likely_cause")) {
+    nodes.push(
+      h("p", { id: "untried", class: "hint" }, "A likely cause was not looked for in full. Try a smaller input."),
+    );
+  }
+  if (leftOut.includes("working_text")) nodes.push(h("p", { class: "hint" }, "The working is too long to show."));
   if (workingText) {
     const title = caseCount > 1 ? `The working of case ${caseNumber}` : "The working";
     nodes.push(h("h3", {}, title), h("pre", { id: "check-working", tabindex: 0 }, workingText));

@@ -11,6 +11,8 @@ import { answer, badge, card, enable, labelled, select, showBadge } from "../wid
  * @property {Api.Status} status
  * @property {number | undefined} best unset while there is no answer
  * @property {number} bound
+ * @property {Api.StopReason | undefined} [stop] why the server ended the search before a proof
+ * @property {number | undefined} [claim] the bound that a live link holds, if the server could not check it
  */
 
 /**
@@ -24,6 +26,21 @@ const CHART = { width: 300, height: 56, after: 200 };
 /** @param {Api.Status} status */
 export function isProven(status) {
   return status === "SEARCH_STATUS_OPTIMAL" || status === "SEARCH_STATUS_INFEASIBLE";
+}
+
+/** @type {Record<Api.StopReason, string>} */
+const ADVICE = {
+  STOP_REASON_TIME_LIMIT: "Time ran out. A longer time limit may help.",
+  STOP_REASON_MEMORY_LIMIT:
+    "The server ran out of memory for it, so more time will not help. The puzzle command has more on your own computer.",
+  STOP_REASON_MADE_ROOM: "The server stopped it to make room for someone else. Press Solve to try again.",
+  STOP_REASON_DRAINING: "The server was restarting. Press Solve to try again.",
+};
+
+/** @param {Standing | undefined} standing */
+function advice(standing) {
+  if (standing?.stop) return ADVICE[standing.stop];
+  return standing?.claim === undefined ? "" : `The link claims a bound of ${standing.claim}. Solve checks it.`;
 }
 
 /** The part of a document that this card sets. */
@@ -134,7 +151,7 @@ export class SearchCard {
     this.#outcome.ariaBusy = String(running);
     this.#headline.replaceChildren(answer(value, unit));
     showBadge(this.#verdict, verdict);
-    setText(this.#detail, detail);
+    setText(this.#detail, `${detail} ${advice(latest)}`.trim());
     enable(this.#solve, this.#mayRepeat);
     enable(this.#stop, running);
     this.#chart.replaceChildren(...chart(this.#history));

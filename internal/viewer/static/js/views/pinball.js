@@ -220,7 +220,8 @@ class PinballPage {
     /** @param {Api.Reply<"PinballService/SearchPinball">} reply */
     const receive = (reply) => {
       this.#solved = reply;
-      this.search.report({ status: reply.status, best: reply.escaped, bound: reply.upperBound });
+      const { status, escaped, upperBound, stopReason } = reply;
+      this.search.report({ status, best: escaped, bound: upperBound, stop: stopReason });
       this.surface.repaint();
     };
     const request = () => ({ board, timeLimit: this.doc.state.limit });
@@ -295,7 +296,7 @@ class PinballPage {
    * @param {Api.SharedHeader} header
    * @param {boolean} first
    */
-  #join({ board, givenRows, status, upperBound, lastTick, tickInterval, loop }, first) {
+  #join({ board, givenRows, status, upperBound, claimedBound, lastTick, tickInterval, loop }, first) {
     this.game.transport.set({ speed: 1000 / milliseconds(tickInterval), loops: loop });
     if (!first) return;
     const given = { rows: givenRows ?? board.rows, launch: board.launch };
@@ -303,6 +304,6 @@ class PinballPage {
     this.#solved = { status, board };
     this.game.player.recording.lastTick = lastTick;
     // The shared stream keeps the time. Trails and scrubbing need the ticks gone by as well.
-    this.#play((escaped) => this.search.report({ status, best: escaped, bound: upperBound }));
+    this.#play((escaped) => this.search.report({ status, best: escaped, bound: upperBound, claim: claimedBound }));
   }
 }

@@ -263,7 +263,12 @@ class WallsPage {
   /** @param {Api.Reply<"WallsService/SearchWalls">} reply */
   #receive(reply) {
     this.#found = reply;
-    this.search.report({ status: reply.status, best: reply.breakCount, bound: reply.lowerBound });
+    this.search.report({
+      status: reply.status,
+      best: reply.breakCount,
+      bound: reply.lowerBound,
+      stop: reply.stopReason,
+    });
     this.surface.paintOverlay();
   }
 
