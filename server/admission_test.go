@@ -95,6 +95,7 @@ func TestOnlySearchesWaitForThePool(t *testing.T) {
 		{"SimulatePinball", plain(1000) + `, "from_tick": 1001}`},
 		{"SolveBatch", `{"cases": [` + strings.Repeat(`{"walls": {"rows": ["."]}},`, 9999) + `{"sheep": {"n": 1}}]}`},
 		{"CheckOutput", `{"puzzle": "sheep", "input": "1 1", "output": "` + strings.Repeat("1", 1<<20) + `"}`},
+		{"SolveBatch", `{"cases": [` + strings.Repeat(`{"walls": {"rows": [".####.", "######", ".####."]}},`, 2000) + `{"sheep": {"n": 1}}]}`},
 		{"ParseText", `{"puzzle": "darts", "text": "` + strings.Repeat(`1S2D3T\n`, 100_000) + `"}`},
 		{"GenerateInput", `{"puzzle": "walls", "size": 1000}`},
 	} {

@@ -18,10 +18,18 @@ import (
 
 // callOptions is the whole path of a call, on both gRPC servers and so on both ports.
 //
-// gRPC hands the call's headers to the gate's Tap, which names the caller and refuses a flood.
-// The gate then lets the request be read, when it is that caller's turn. For a unary call
-// this comes before the chain, in serve.Registrar; for a stream it comes when the handler
-// receives. Either way the chain runs, in the order below, and so sees every refusal.
+//  1. gRPC hands the call's headers to the gate's Tap, which looks up the token, names the caller
+//     and refuses a flood.
+//  2. The gate has the request read when it is that caller's turn, unless its token or its rate
+//     would be refused. The codec weighs the request, and decodes it. For a unary call this comes
+//     before the chain, in serve.Registrar; for a stream it comes when the handler receives.
+//  3. The chain runs in the order below, even after a refusal, so that this is logged and counted.
+//     The gate's own step ends a call whose request was not read, and counts each reply until the
+//     codec's buffer has left. It runs the rest of a stream on a second goroutine, so that it can
+//     end one whose reader has stalled, or whose server drains.
+//
+// On the HTTP port, package gateway takes the first two steps as it reads the request. It then
+// calls the local server, with a ticket by which Tap knows that call again.
 func (s *Server) callOptions() []grpc.ServerOption {
 	logUnary, logStream := logCalls(s.log)
 	// A made-up name must not become a series of the metrics.

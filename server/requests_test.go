@@ -352,6 +352,39 @@ func TestAFloodWithoutATokenShutsNobodyOut(t *testing.T) {
 	}
 }
 
+// None of these ends, and each would have a turn before the other connection's call.
+func TestUploadsThatNeverEndHoldUpNoOtherConnection(t *testing.T) {
+	r := start(t, func(c *Config) { c.Limits.StallTimeout, c.Limits.DrainTimeout = time.Hour, 100*time.Millisecond })
+	conn, err := net.Dial("tcp", r.addr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	go io.Copy(io.Discard, conn) //nolint:errcheck // it ends with the connection
+	before := runtime.NumGoroutine()
+	_, _ = conn.Write(testbed.Burst(2000, dartsPath, "")) // whose turns take two minutes in all
+	testbed.Eventually(t, "they wait", func() bool { return runtime.NumGoroutine() > before+1500 })
+	if _, err := r.ScoreDarts(testbed.Context(t), aGame); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnIdleUploadIsNotChargedForItsConnectionsOtherCalls(t *testing.T) {
+	r := start(t, func(c *Config) { c.Limits.DrainTimeout = 100 * time.Millisecond })
+	if _, err := r.Conn().NewStream(testbed.Context(t), &grpc.StreamDesc{}, dartsPath); err != nil {
+		t.Fatal(err)
+	}
+	for range 30 {
+		if _, err := r.FlipPancakes(testbed.Context(t), &pb.FlipPancakesRequest{Stack: strings.Repeat("+", 1e6)}); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	if held := r.metric(claimed); held > 4<<20 {
+		t.Errorf("%g bytes are held", held)
+	}
+}
+
 func TestALoneCallersBurstOfLargeTextsIsServed(t *testing.T) {
 	r, ctx := start(t), testbed.Context(t)
 	req := &pb.SolveTextRequest{Puzzle: "pancakes", Text: "50000\n" + strings.Repeat(strings.Repeat("+-", 50)+"\n", 50_000), TimeLimit: seconds(60)}

@@ -195,7 +195,7 @@ func TestAPlainJSONStreamHeedsATimeoutAndAGzipBody(t *testing.T) {
 }
 
 func TestGRPCWebInBase64(t *testing.T) {
-	r := start(t)
+	r := start(t, func(c *Config) { c.Limits.StallTimeout = 400 * time.Millisecond })
 	call := func(path string, req proto.Message) (reply *http.Response, messages []string) {
 		data, _ := proto.Marshal(req)
 		// A sender may pad between the prefix and the message.
@@ -222,6 +222,9 @@ func TestGRPCWebInBase64(t *testing.T) {
 	}
 	if _, got := call(pb.PinballService_SimulatePinball_FullMethodName, &pb.SimulatePinballRequest{Board: crowded}); len(got) != 261 {
 		t.Errorf("a stream: %d messages", len(got))
+	}
+	if _, got := call(gamePath, &pb.SimulatePinballRequest{Board: testbed.Straight(2), TickInterval: seconds(0.2)}); len(got) != 7 {
+		t.Errorf("a stream that outlasts the stall timeout: %q", got)
 	}
 	if reply, _ := call(dartsPath, &pb.ScoreDartsRequest{}); reply.Header.Get("Grpc-Status") != "3" || reply.Header.Get(serve.ReasonTrailer) != "ERROR_REASON_MISSING_INPUT" {
 		t.Errorf("a failure: %v", reply.Header)

@@ -40,6 +40,7 @@ func (Codec) Name() string { return "proto" }
 // Unmarshal implements encoding.CodecV2.
 func (Codec) Unmarshal(data mem.BufferSlice, into any) error {
 	in := into.(*request) // every read goes through the gate
+	in.call.conn.apportion(&in.call.conn.decoded, data.Len())
 	if most := in.call.gate.MaxRequest(in.call.method); int64(data.Len()) > most {
 		in.err = TooLarge(most)
 		return nil

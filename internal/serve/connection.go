@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/puzzled/puzzled/internal/task"
 )
 
 // warnEvery keeps a flood of connections from being a flood of log lines too.
@@ -43,6 +45,7 @@ func (l *listener) Accept() (net.Conn, error) {
 			c.host = from.Addr().Unmap().String()
 		}
 		if err = g.connections.Take(c.host, 1); err == nil {
+			c.turns = map[bool]task.Semaphore{false: make(task.Semaphore, membersTurns), true: make(task.Semaphore, strangersTurns)}
 			c.open, c.end = context.WithCancel(g.closed)
 			context.AfterFunc(c.open, func() { accepted.Close(); g.connections.Give(c.host, 1) })
 			return c, nil
@@ -62,14 +65,22 @@ type conn struct {
 	// open ends when the connection closes.
 	open context.Context
 	end  context.CancelFunc
-	// gRPC does not tell how far an upload has come. So the bytes that are read are shared evenly
-	// among the uploads under way, and perUpload is the sum of one's parts.
-	uploads, perUpload atomic.Int64
+	// turns is for its requests, with a token and without.
+	turns map[bool]task.Semaphore
+	// gRPC does not tell how far an upload has come. So the bytes that are read, and those of the
+	// requests that have come whole, are shared evenly among the uploads under way.
+	uploads, read, decoded atomic.Int64
+	// unsent is the memory of its replies.
+	unsent atomic.Int64
+}
+
+func (c *conn) apportion(sum *atomic.Int64, bytes int) {
+	sum.Add(int64(bytes) / max(1, c.uploads.Load()))
 }
 
 func (c *conn) Read(into []byte) (int, error) {
 	n, err := c.Conn.Read(into)
-	c.perUpload.Add(int64(n) / max(1, c.uploads.Load()))
+	c.apportion(&c.read, n)
 	return n, err
 }
 

@@ -26,6 +26,8 @@ const (
 	nameRequest, publicRequest = 4 << 10, 128 << 10
 	// These are the calls that may be open besides streams.
 	membersCalls, strangersCalls = 4096, 512
+	// These are the requests of one caller that are read at once.
+	membersTurns, strangersTurns = 4, 1
 	// strangersRate is the bytes a second that all watchers without a token are sent. Anyone
 	// can make up a shared game whose frames would fill a core.
 	strangersRate = 24 << 20
@@ -68,19 +70,23 @@ type Gate struct {
 // class is the limits of the callers with a token, or of those without one.
 type class struct {
 	calls, streams *task.Share
-	turns          *turns
+	each           *task.Turns
+	all            task.Semaphore
 }
 
-func newClass(calls, streams int, turns *turns, whose task.Busy) class {
-	return class{task.NewShare(int64(calls+streams), "it has too many calls"+whose), task.NewShare(int64(streams), "it has too many streams"+whose), turns}
+func newClass(calls, streams, each, all int, whose task.Busy) class {
+	return class{
+		task.NewShare(int64(calls+streams), "it has too many calls"+whose), task.NewShare(int64(streams), "it has too many streams"+whose),
+		task.NewTurns(each), make(task.Semaphore, all),
+	}
 }
 
 // NewGate returns a gate that needs no token until it is given some.
 func NewGate(draining context.Context, s Settings, registry prometheus.Registerer) *Gate {
 	g := &Gate{
 		Settings: s, draining: draining,
-		members:       newClass(membersCalls, s.MaxStreams, newTurns(4, 16), ""),
-		strangers:     newClass(strangersCalls, min(len(s.Public), 1)*s.MaxStreams/2, newTurns(1, 2), " without a token"),
+		members:       newClass(membersCalls, s.MaxStreams, membersTurns, 16, ""),
+		strangers:     newClass(strangersCalls, min(len(s.Public), 1)*s.MaxStreams/2, strangersTurns, 2, " without a token"),
 		strangersPace: rate.NewLimiter(strangersRate, task.MaxReply),
 		connections:   task.NewShare(int64(s.MaxConnections), "all of its connections are open"),
 		messages:      task.NewShare(s.MessageMemory, "its memory for requests and replies is full"),

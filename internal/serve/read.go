@@ -2,7 +2,6 @@ package serve
 
 import (
 	"context"
-	"hash/crc32"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -18,7 +17,7 @@ import (
 // at once, in turns. One that outlasts its turn lets the next in, and counts as the bytes that
 // have come. A stranger's keeps its turn, and has only strangersUpload to come in.
 const (
-	turnLength, strangersUpload = 250 * time.Millisecond, 2 * time.Second
+	turnLength, strangersUpload = 250 * time.Millisecond, time.Second
 	// leastProgress is more of an upload than a connection's pings could pass for.
 	leastProgress = 256
 	// fewCalls is how many calls a caller may have while the heap is full.
@@ -56,31 +55,34 @@ func (servers Registrar) RegisterService(desc *grpc.ServiceDesc, service any) {
 
 // reading is the state of a call's request while that is read.
 type reading struct {
-	// own is the caller's semaphore, in which the call has its turn.
-	own            chan struct{}
+	// turns are the semaphores in which the call has its turn.
+	turns          [3]task.Semaphore
 	slow           *time.Timer
 	turnOver, over atomic.Bool
 }
 
-// Admit waits until the call's request may be read. Received must follow.
-func (c *Call) Admit(ctx context.Context) error {
+// Admit waits until the call's request may be read. Received must follow. A request whose bytes
+// are counted as they come, and which cannot inflate, needs no turn.
+func (c *Call) Admit(ctx context.Context, needsTurn bool) error {
 	if c.denied != nil && c.gate.NeedsToken(c.method) {
 		return c.denied
 	}
 	if err := c.spend(); err != nil {
 		return err
 	}
-	turns := c.class.turns
-	c.own = turns.own[crc32.ChecksumIEEE([]byte(c.Name))%uint32(len(turns.own))]
-	select {
-	case c.own <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
+	if needsTurn {
+		// Each queue takes only a few from the one before it, so connections take turns among their
+		// caller's, and callers among all, however many calls each has.
+		c.turns = [...]task.Semaphore{c.conn.turns[c.Stranger], c.class.each.Of(c.Name), c.class.all}
+		if err := c.turns[0].Enter(ctx); err != nil {
+			return err
+		}
+		c.turns[1] <- struct{}{}
+		c.turns[2] <- struct{}{}
+		c.conn.uploads.Add(1)
+		read, decoded := c.conn.read.Load(), c.conn.decoded.Load()
+		c.slow = time.AfterFunc(turnLength, func() { c.watchUpload(ctx, read, decoded) })
 	}
-	turns.all <- struct{}{} // which is soon, since turns are short
-	c.conn.uploads.Add(1)
-	before := c.conn.perUpload.Load()
-	c.slow = time.AfterFunc(turnLength, func() { c.watchUpload(ctx, before) })
 	if c.gate.heapFull() && (c.class.calls.Held(c.seat) > fewCalls || c.gate.messages.Held(c.Name) > 0) {
 		return task.Busy("its memory is full")
 	}
@@ -98,8 +100,9 @@ func (c *Call) Received() {
 
 func (c *Call) endTurn() {
 	if !c.turnOver.Swap(true) {
-		<-c.class.turns.all
-		<-c.own
+		for _, turn := range c.turns {
+			<-turn
+		}
 	}
 }
 
@@ -107,7 +110,7 @@ func (c *Call) endTurn() {
 func (c *Call) receive(ctx context.Context, m any, read func(any) error) error {
 	if c.ticket == "" {
 		defer c.Received()
-		c.refusal = c.Admit(ctx)
+		c.refusal = c.Admit(ctx, true)
 	}
 	if c.refusal != nil {
 		return c.refusal
@@ -117,16 +120,17 @@ func (c *Call) receive(ctx context.Context, m any, read func(any) error) error {
 
 // watchUpload cuts an upload that has outlasted its turn, if it stops or if there is no room for
 // what has come. gRPC sends CANCELLED for that, so only the trailer can tell why.
-func (c *Call) watchUpload(ctx context.Context, before int64) {
+func (c *Call) watchUpload(ctx context.Context, readBefore, decodedBefore int64) {
 	if !c.Stranger || c.cancel == nil {
 		c.endTurn()
 	}
 	// The gateway sees each read of its own uploads, and needs no watching.
 	for counted, moved := int64(0), time.Now(); c.cancel != nil && !c.over.Load(); time.Sleep(turnLength) {
 		var why error
-		switch arrived := c.conn.perUpload.Load() - before; {
+		switch arrived := c.conn.read.Load() - readBefore; {
 		case arrived >= counted+leastProgress && !c.Stranger:
-			counted, moved, why = arrived, time.Now(), c.Hold(min(arrived, c.gate.MaxRequestSize))
+			counted, moved = arrived, time.Now()
+			why = c.Hold(min(arrived-(c.conn.decoded.Load()-decodedBefore), c.gate.MaxRequestSize))
 		case time.Since(moved) >= c.gate.StallTimeout || c.Stranger && time.Since(moved) >= strangersUpload:
 			why = ErrStalled
 		}
@@ -154,19 +158,4 @@ func (c *Call) decode(ctx context.Context, m any, read func(any) error) error {
 	default:
 		return err
 	}
-}
-
-// turns lets so many reads go on at once, and fewer for each caller, so that a caller with
-// thousands of calls has only a few in the common queue. Callers are told apart by a hash.
-type turns struct {
-	own [1024]chan struct{}
-	all chan struct{}
-}
-
-func newTurns(each, all int) *turns {
-	t := &turns{all: make(chan struct{}, all)}
-	for i := range t.own {
-		t.own[i] = make(chan struct{}, each)
-	}
-	return t
 }

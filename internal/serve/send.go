@@ -11,7 +11,7 @@ import (
 	"github.com/puzzled/puzzled/internal/task"
 )
 
-// maxUnread is the memory that a caller may hold while one of its replies lies unread. Within
+// maxUnread is the memory that a connection's replies may hold while one lies unread. Within
 // it, a caller who comes back finds its replies and their status.
 const maxUnread = 8 << 20
 
@@ -64,14 +64,16 @@ func (u *unsent) Put(*[]byte) { u.left() }
 // once it has left. A server can take a reply back only by closing its connection.
 func (c *Call) follow(m any, bytes int64) *unsent {
 	held, left := context.WithCancel(c.conn.open)
+	c.conn.unsent.Add(bytes)
 	overdue := time.AfterFunc(c.Watchdog.patience(), func() {
-		if c.gate.messages.Held(c.Name) > maxUnread && held.Err() == nil {
+		if c.conn.unsent.Load() > maxUnread && held.Err() == nil {
 			c.conn.Close()
 			c.gate.Log.Warn("closed a connection whose replies lay unread", "peer.address", c.peer.Addr.String())
 		}
 	})
 	context.AfterFunc(held, func() {
 		overdue.Stop()
+		c.conn.unsent.Add(-bytes)
 		c.gate.messages.Give(c.Name, bytes)
 	})
 	return &unsent{m, left}

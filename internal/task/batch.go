@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// mostGlancing is how long a batch may go on proving searches outside the pool.
-	mostGlancing = 100 * time.Millisecond
 	// overtime is how long past its time a batch goes on giving searches a first answer.
 	overtime = replyMargin / 4
 	// firstRound is the part of its time, an eighth, that a batch spends on finding out which
@@ -136,7 +134,7 @@ func (b batch[R]) search(open []*attempts[R]) (err error) {
 
 // glanceAt proves searches outside the pool while each takes only a glance, and returns the rest.
 func (b batch[R]) glanceAt(open []*attempts[R]) ([]*attempts[R], error) {
-	for began := time.Now(); len(open) > 0 && time.Since(began) < mostGlancing; open = open[1:] {
+	for ; len(open) > 0; open = open[1:] {
 		outcome, proven := glance(b.searching, open[0].Task)
 		if !proven {
 			break

@@ -34,6 +34,7 @@ type Limits struct {
 type Runner struct {
 	limits                Limits
 	pool                  *pool
+	glances               *Turns
 	games, strangersGames *Share
 	searches              *prometheus.CounterVec
 	// draining ends when searches must answer with what they have.
@@ -43,7 +44,7 @@ type Runner struct {
 // NewRunner returns an idle runner, which starts no more searches once draining ends.
 func NewRunner(draining context.Context, limits Limits, metrics prometheus.Registerer) *Runner {
 	r := &Runner{
-		limits: limits, draining: draining,
+		limits: limits, draining: draining, glances: NewTurns(limits.PoolCores),
 		pool:           &pool{cores: limits.PoolCores, queueLength: limits.PoolQueue, memory: limits.PoolMemory},
 		games:          NewShare(limits.StreamMemory, "the games being streamed fill its memory for them"),
 		strangersGames: NewShare(limits.StreamMemory/2, "its watchers without a token fill its memory for them"),
@@ -155,11 +156,14 @@ func (s *searching) wait() error {
 // its caller is still there.
 func (s *searching) abandoned() bool { return s.ctx.Err() != nil && s.draining.Err() == nil }
 
-// glance tries a search outside the pool, on one core and with its least memory.
+// glance tries a search outside the pool, on one core and with its least memory. A caller
+// has as many glances at once as there are cores.
 func glance[R any](s *searching, t *Task[R]) (none R, proven bool) {
-	if t.Search.Cells > glanceCells {
+	turn := s.glances.Of(s.place.caller)
+	if t.Search.Cells > glanceCells || turn.Enter(s.clock) != nil {
 		return none, false
 	}
+	defer func() { <-turn }()
 	ctx, stop := search.WithWork(s.clock, glanceWork)
 	defer stop()
 	reply, status, err := t.Solve(ctx, search.Budget{Cores: search.NewCores(1), Memory: min(t.Search.leastMemory(), s.limits.SearchMemory)})

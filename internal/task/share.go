@@ -1,6 +1,10 @@
 package task
 
-import "sync"
+import (
+	"context"
+	"hash/crc32"
+	"sync"
+)
 
 // mostTimesFree bounds a caller's part of a Share, as a multiple of what it leaves free.
 const mostTimesFree = 7
@@ -69,4 +73,34 @@ func (s *Share) Used() int64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.used
+}
+
+// Turns is a semaphore for each caller. Callers are told apart by a hash, so none need be forgotten.
+type Turns [1024]Semaphore
+
+// NewTurns returns semaphores that each let so many in.
+func NewTurns(each int) *Turns {
+	t := new(Turns)
+	for i := range t {
+		t[i] = make(Semaphore, each)
+	}
+	return t
+}
+
+// Of returns a caller's semaphore.
+func (t *Turns) Of(caller string) Semaphore {
+	return t[crc32.ChecksumIEEE([]byte(caller))%uint32(len(t))]
+}
+
+// Semaphore lets in as many as its capacity, in order. Receiving from it leaves.
+type Semaphore chan struct{}
+
+// Enter waits to be let in.
+func (s Semaphore) Enter(ctx context.Context) error {
+	select {
+	case s <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -41,7 +41,9 @@ func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{})
 
 // admit waits until the request may be read.
 func (x *exchange) admit(ctx context.Context) error {
-	return x.refuse(ctx, cmp.Or(x.call.Admit(ctx), x.checkSize(x.request.ContentLength-prefixSize)))
+	header := x.request.Header.Get
+	compression := cmp.Or(header("Content-Encoding"), header("Connect-Content-Encoding"), header("Grpc-Encoding"))
+	return x.refuse(ctx, cmp.Or(x.call.Admit(ctx, compression != ""), x.checkSize(x.request.ContentLength-prefixSize)))
 }
 
 // prefixSize is what gRPC-Web and Connect's streams put before a message.
@@ -55,15 +57,16 @@ func (x *exchange) checkSize(size int64) error {
 }
 
 // Read is the body as connect reads it. It counts what has come, and gives each read the stall
-// timeout, which net/http lifts at the end of a body.
+// timeout. A deadline that outlasted the body would end the reply.
 func (x *exchange) Read(into []byte) (n int, _ error) {
 	if x.ended != nil {
 		return 0, x.ended
 	}
-	if x.request.ContentLength != 0 {
-		_ = http.NewResponseController(x.out).SetReadDeadline(time.Now().Add(x.gate.StallTimeout)) // a failure shows in the read
+	control := http.NewResponseController(x.out)
+	_ = control.SetReadDeadline(time.Now().Add(x.gate.StallTimeout)) // a failure shows in the read
+	if n, x.ended = x.body.Read(into); errors.Is(x.ended, io.EOF) {
+		_ = control.SetReadDeadline(time.Time{})
 	}
-	n, x.ended = x.body.Read(into)
 	x.size += int64(n)
 	fault := cmp.Or(x.checkSize(x.size-prefixSize), x.call.Hold(x.size))
 	if errors.Is(x.ended, os.ErrDeadlineExceeded) {
