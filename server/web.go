@@ -18,6 +18,7 @@ import (
 
 	"github.com/puzzled/puzzled/internal/serve"
 	"github.com/puzzled/puzzled/internal/serve/gateway"
+	"github.com/puzzled/puzzled/internal/version"
 	"github.com/puzzled/puzzled/internal/viewer"
 )
 
@@ -74,6 +75,9 @@ func (s *Server) buildWeb() {
 
 	process := prometheus.NewRegistry()
 	process.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	process.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "puzzled_build_info", Help: "Always 1, with the release as a label.", ConstLabels: prometheus.Labels{"version": version.String()},
+	}, func() float64 { return 1 }))
 	mux.Handle("GET /metrics", serve.NeedToken(promhttp.HandlerFor(prometheus.Gatherers{s.metrics, process}, promhttp.HandlerOpts{})))
 	if s.config.Debug != nil {
 		mux.Handle("/debug/", serve.NeedToken(s.config.Debug))

@@ -33,6 +33,10 @@ func main() {
 		fmt.Println("puzzled version", version.String())
 		return
 	}
+	if settings.healthCheck {
+		exitOn(checkHealth(settings), exitFailed)
+		return
+	}
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)
 	secrets := &credentials{}

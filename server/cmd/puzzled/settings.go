@@ -35,6 +35,7 @@ type settings struct {
 	logFormat                               string
 	publicWatch, pprof, version             bool
 	limits                                  *server.Limits
+	healthCheck                             bool
 }
 
 func (s *settings) flags() *pflag.FlagSet {
@@ -56,6 +57,7 @@ func (s *settings) flags() *pflag.FlagSet {
 	limits := flag.NewFlagSet("", flag.ContinueOnError)
 	s.limits.RegisterFlags(limits)
 	flags.AddGoFlagSet(limits)
+	flags.BoolVar(&s.healthCheck, "health-check", false, "ask the daemon that has these settings whether it is serving, and exit 0 if so")
 	flags.BoolVar(&s.version, "version", false, "print the version")
 	return flags
 }
@@ -73,7 +75,7 @@ func parseSettings(args []string) (*settings, error) {
 	}
 	flags.VisitAll(func(f *pflag.Flag) {
 		variable := "PUZZLED_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if value, set := os.LookupEnv(variable); set && !f.Changed && f.Name != "version" {
+		if value, set := os.LookupEnv(variable); set && !f.Changed && f.Name != "version" && f.Name != "health-check" {
 			if err := flags.Set(f.Name, value); err != nil {
 				faults = append(faults, fmt.Errorf("%s: %w", variable, err))
 			}
