@@ -3,7 +3,7 @@ package version
 
 import "runtime/debug"
 
-// stamped is set by the linker in a release archive.
+// stamped is set by the linker in a release archive and in the image.
 var stamped string
 
 // String returns the stamped version, or else the one that go install recorded.
