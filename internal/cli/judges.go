@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
+	"github.com/puzzled/puzzled/internal/cli/kattis"
+	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/input"
 )
 
@@ -83,29 +85,67 @@ func (a *app) checkForTestlib(ctx context.Context, args []string, f checkFlags) 
 	return result.status
 }
 
-// checkForKattis takes NAME INPUT ANSWER FEEDBACK_DIR [FLAGS...], and the output on standard
-// input. Of the default validator's flags, the tolerances are for answers that are not
-// whole numbers, and so change nothing.
+// checkForKattis takes NAME INPUT ANSWER FEEDBACK_DIR [FLAGS...], and the output on standard input.
 func (a *app) checkForKattis(ctx context.Context, args []string, f checkFlags) error {
-	f.settings.CaseSensitive = slices.Contains(args[4:], "case_sensitive")
-	f.settings.SpaceChangeSensitive = slices.Contains(args[4:], "space_change_sensitive")
-	f.settings.VerdictOnly = true
 	feedback := func(file, message string) error {
 		return os.WriteFile(filepath.Join(args[3], file), []byte(input.Escape(message)+"\n"), 0o666)
 	}
-	verdict, _, err := a.check(ctx, args[0], args[1], stdinPath, f.caseFlags)
+	status, message, err := a.judgeAsKattis(ctx, args[0], args[1], args[4:], f.caseFlags)
 	if err != nil {
 		return errors.Join(err, feedback("judgeerror.txt", err.Error()))
 	}
 	// The message gives the right answer away, so only the judges get it.
-	if err := feedback("judgemessage.txt", verdict.GetMessage()); err != nil {
+	if err := feedback("judgemessage.txt", message); err != nil {
 		return err
 	}
-	switch verdict.GetVerdict() {
-	case pb.Verdict_VERDICT_ACCEPTED:
-		return kattisAccepted
-	case pb.Verdict_VERDICT_UNDECIDED:
-		return exitUnproven
+	return status
+}
+
+// judgeAsKattis has the service solve the input, and holds the output to that answer as the
+// default validator would. CheckOutput cannot: it takes text and not bytes, and has no tolerances.
+func (a *app) judgeAsKattis(ctx context.Context, name, inputPath string, validatorFlags []string, flags caseFlags) (exitStatus, string, error) {
+	if flags.settings.GetExact() {
+		validatorFlags = append(validatorFlags, "case_sensitive", "space_change_sensitive")
 	}
-	return kattisWrong
+	rules, err := kattis.Parse(validatorFlags)
+	if err != nil {
+		return 0, "", err
+	}
+	p, err := lookup(name)
+	if err != nil {
+		return 0, "", err
+	}
+	if inputPath == stdinPath {
+		return 0, "", errors.New("the input and the output cannot both be standard input")
+	}
+	cases, err := readInput(p, inputPath, flags.options(p))
+	if err != nil {
+		return 0, "", err
+	}
+	if _, err := a.connect(); err != nil {
+		return 0, "", err
+	}
+	results, err := a.solve(ctx, p, 0, cases, flags)
+	if err != nil {
+		return 0, "", err
+	}
+	answer, proven := p.Output(results)
+	most := len(answer) + outputSlack
+	data, err := readUpTo(stdinPath, int64(most))
+	if err != nil {
+		return 0, "", fmt.Errorf("%w: %w", errNoOutput, err)
+	}
+	// Our own check words a fault better, and knows the bounds of an answer that is not proven.
+	own := p.Check(cases, results, string(data), contest.Strictness{Case: rules.CaseSensitive})
+	switch difference := rules.Difference(string(data), answer); {
+	case len(data) == most:
+		return kattisWrong, "the output is megabytes longer than the answer", nil
+	case !proven && (rules.Tolerant || own.GetVerdict() == pb.Verdict_VERDICT_UNDECIDED):
+		return exitUnproven, "the search stopped before the right answer was proven", nil
+	case proven && difference == "":
+		return kattisAccepted, "accepted: " + input.Count(len(cases), "case"), nil
+	case rules.Tolerant || own.GetVerdict() == pb.Verdict_VERDICT_ACCEPTED:
+		return kattisWrong, difference, nil
+	}
+	return kattisWrong, own.GetMessage(), nil
 }
