@@ -46,5 +46,13 @@ func (r *Random) Fill(cells []byte, probability int, yes, no byte) {
 // Pick returns one of the choices.
 func Pick[T any](r *Random, choices ...T) T { return choices[r.Intn(len(choices))] }
 
+// Shuffle puts the items in a random order.
+func Shuffle[T any](r *Random, items []T) {
+	for i := range items {
+		j := r.Intn(i + 1)
+		items[i], items[j] = items[j], items[i]
+	}
+}
+
 // Percent returns a percentage as a probability, out of Certain.
 func Percent(p int) int { return Certain * p / 100 }

@@ -25,7 +25,9 @@ type Posing struct {
 	// SecretTests holds the inputs of its test set that are no samples. Each comes after a
 	// line of "name: purpose", and an empty line parts them. It is a stored format.
 	SecretTests string
-	Programs    Programs
+	// Vary returns the way in which one seeded set changes the cases of the secret tests.
+	Vary     func(*contest.Random) Variation
+	Programs Programs
 }
 
 // Statement is the text that poses a puzzle.

@@ -28,7 +28,7 @@ var Puzzle = puzzle.Puzzle{
 		Title: "Dart Game", Origin: "Kakao 2017 recruitment test",
 		ContestLimits: "3 throws", ServiceLimits: "3 throws",
 		Example: "1S2D*3T\n", Function: "solution",
-		Limits: limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+		Limits: limits, Statement: statement, SecretTests: secretTests, Vary: vary, Programs: programs,
 	},
 	Diagnosis: puzzle.Diagnosis{
 		Working: working, Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near,

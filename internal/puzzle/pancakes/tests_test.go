@@ -26,17 +26,6 @@ func TestTheRecipeOfTheTestSet(t *testing.T) {
 		random := func(height int) string {
 			return write(drawPancakes(r, contest.Shape{Size: contest.Given(height)}))
 		}
-		// needing returns a stack that takes so many flips, with its changes of side anywhere.
-		needing := func(flips, height int) string {
-			stack, side := make([]byte, height), byte(solver.Up)
-			for i := height - 1; i >= 0; i-- {
-				if r.Intn(i+1) < flips {
-					side, flips = solver.Up+solver.Down-side, flips-1
-				}
-				stack[i] = side
-			}
-			return string(stack)
-		}
 		// numbered returns the stacks in order of height, from 1: a number's bits after the first.
 		numbered := func(i int) string { return strings.NewReplacer("0", "-", "1", "+").Replace(fmt.Sprintf("%b", i+1)[1:]) }
 		up, down := strings.Repeat("+", tallest), strings.Repeat("-", tallest)
@@ -56,8 +45,8 @@ func TestTheRecipeOfTheTestSet(t *testing.T) {
 		add("alternating", "a slip where every neighbour differs", func(i int) string { return strings.Repeat("+-", tallest)[i/2%2:][:i] })
 		add("one-down-anywhere", "a program that misses one place in a tall stack", func(i int) string { return up[:i-1] + "-" + up[i:] })
 		add("one-up-anywhere", "a slip at the end of a long run of -", func(i int) string { return down[:i-1] + "+" + down[i:] })
-		add("every-answer", "a slip at any one number of flips", func(i int) string { return needing(i, tallest) })
-		add("long-runs", "a program that flips only part of a run", func(int) string { return needing(r.Between(2, 9), r.Between(20, tallest)) })
+		add("every-answer", "a slip at any one number of flips", func(i int) string { return needing(r, i, tallest) })
+		add("long-runs", "a program that flips only part of a run", func(int) string { return needing(r, r.Between(2, 9), r.Between(20, tallest)) })
 		add("tallest", "a buffer or a machine word that is too small for the tallest stack", func(int) string { return random(tallest) })
 	})
 }

@@ -266,3 +266,12 @@ func last(ticks []int) int {
 	}
 	return ticks[len(ticks)-1]
 }
+
+// lastCollision returns the tick of the last collision of a game, or 0.
+func lastCollision(game record) int {
+	ends, escapes := game.ends, game.escapes
+	for len(escapes) > 0 && last(escapes) == last(ends) {
+		ends, escapes = ends[:len(ends)-1], escapes[:len(escapes)-1]
+	}
+	return last(ends)
+}

@@ -32,7 +32,7 @@ var Puzzle = puzzle.Puzzle{
 		ContestLimits: fmt.Sprintf("%d x %[1]d, %d wildcards", solver.ContestMaxSize, solver.ContestMaxWildcards),
 		ServiceLimits: fmt.Sprintf("%d x %[1]d, any wildcards", solver.MaxSize),
 		Example:       example,
-		Limits:        limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+		Limits:        limits, Statement: statement, SecretTests: secretTests, Vary: vary, Programs: programs,
 	},
 	Diagnosis: puzzle.Diagnosis{
 		Working: workingIn(nil), Abridge: abridge, Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near, Simple: &fixedBoards,

@@ -66,14 +66,6 @@ func TestTheRecipeOfTheTestSet(t *testing.T) {
 	})
 }
 
-func lastCollision(game record) int {
-	ends, escapes := game.ends, game.escapes
-	for len(escapes) > 0 && last(escapes) == last(ends) {
-		ends, escapes = ends[:len(ends)-1], escapes[:len(escapes)-1]
-	}
-	return last(ends)
-}
-
 // climbsToTheBest reports whether changing one wildcard at a time, and never for the worse,
 // can lead from a setting to a best one.
 func climbsToTheBest(all []trial, from string, most int) bool {

@@ -30,3 +30,17 @@ func stepsFor(n int) (steps int) {
 	}
 	return steps
 }
+
+// lastDigit returns the digit that is seen last for an n above 0, plus ten times its place
+// from the end of the last number. Of several such digits, it takes the one nearest that end.
+func lastDigit(n int) int {
+	seen, last := solver.Digits(0), stepsFor(n)*n
+	for multiple := n; multiple < last; multiple += n {
+		seen |= digitsOf(multiple)
+	}
+	place := 1
+	for ; seen&(1<<(last%10)) != 0; last /= 10 {
+		place++
+	}
+	return 10*place + last%10
+}

@@ -29,7 +29,7 @@ var Puzzle = puzzle.Puzzle{
 		Title: "Counting Sheep", Origin: "Code Jam 2016 qualification A",
 		ContestLimits: fmt.Sprintf("N up to %d", solver.ContestMax), ServiceLimits: fmt.Sprintf("%d digits", solver.MaxDigits),
 		Example: "3\n1692\n0\n125\n",
-		Limits:  limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+		Limits:  limits, Statement: statement, SecretTests: secretTests, Vary: vary, Programs: programs,
 	},
 	Diagnosis: puzzle.Diagnosis{
 		Working: workingIn(nil), Abridge: abridge, Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
@@ -25,10 +24,7 @@ func TestTheRecipeOfTheTestSet(t *testing.T) {
 		}
 		const limit = solver.ContestMax
 		r, all := contest.NewRandom(1), puzzle.Between(1, limit)
-		for i := range all {
-			j := r.Intn(i + 1)
-			all[i], all[j] = all[j], all[i]
-		}
+		contest.Shuffle(r, all)
 		// firstOfEach returns one N for each value of a measure, and greatest those with the most.
 		firstOfEach := func(measure func(n int) int) (numbers []int) {
 			seen := map[int]bool{}
@@ -60,15 +56,7 @@ func TestTheRecipeOfTheTestSet(t *testing.T) {
 		add("most-multiples", "a program that gives up too soon", greatest(stepsFor)...)
 		add("fewest-multiples", "a program that tests too late whether it is done", greatest(func(n int) int { return -stepsFor(n) })...)
 		add("largest-answers", "a number or a buffer that is too small for the answer", greatest(func(n int) int { return n * stepsFor(n) })...)
-		add("last-digit", "a program that misses some digit at some place in a number", firstOfEach(func(n int) int {
-			seen, last := solver.Digits(0), stepsFor(n)*n
-			for multiple := n; multiple < last; multiple += n {
-				seen |= digitsOf(multiple)
-			}
-			text := strconv.Itoa(last)
-			at := strings.LastIndexFunc(text, func(digit rune) bool { return seen&(1<<(digit-'0')) == 0 })
-			return 10*(len(text)-at) + int(text[at]-'0')
-		})...)
+		add("last-digit", "a program that misses some digit at some place in a number", firstOfEach(lastDigit)...)
 		var round, alike []int
 		for _, start := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 25, 75, 125, 375, 625, 875} {
 			for n := start; n <= limit; n *= 10 {

@@ -32,7 +32,7 @@ var Puzzle = puzzle.Puzzle{
 		ContestLimits: fmt.Sprintf("%d x %[1]d, %d breaks", solver.ContestMaxSide, solver.ContestMaxBreaks),
 		ServiceLimits: fmt.Sprintf("%d x %[1]d, any rectangle, no cap", solver.MaxSquare),
 		Example:       "5\n..##.\n.####\n##.#.\n####.\n.##..\n",
-		Limits:        limits, Statement: statement, SecretTests: secretTests, Programs: programs,
+		Limits:        limits, Statement: statement, SecretTests: secretTests, Vary: vary, Programs: programs,
 	},
 	Diagnosis: puzzle.Diagnosis{
 		Working: workingIn(nil), Mistakes: mistakes, Describe: describe, Shrink: shrink, Near: near, Disputed: hasNoOpenCell,
