@@ -108,6 +108,7 @@ func TestBadInputNamesItsFieldAndReason(t *testing.T) {
 		{"SolveText", `{"puzzle": "walls", "text": ".", "max_breaks": 1, "no_cap": true}`, "no_cap", "OUT_OF_RANGE"},
 		{"ParseText", `{"puzzle": "walls", "text": "999999999"}`, "text", "INPUT_TOO_LARGE"},
 		{"GetTests", `{}`, "puzzle", "UNKNOWN_NAME"},
+		{"GetPackage", `{"puzzle": "darts", "format": "legacy"}`, "format", "UNKNOWN_NAME"},
 		{"GetPackage", `{"puzzle": "../darts"}`, "puzzle", "UNKNOWN_NAME"},
 		{"ValidateInput", `{"puzzle": "chess", "text": "1\n"}`, "puzzle", "UNKNOWN_NAME"},
 		{"GetPuzzle", `{"puzzle": "chess"}`, "puzzle", "UNKNOWN_NAME"},

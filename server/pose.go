@@ -59,12 +59,16 @@ func (judgeService) GetTests(ctx context.Context, req *pb.GetTestsRequest) (*pb.
 	if err != nil {
 		return nil, err
 	}
-	tests, err := answeredTests(ctx, p)
+	tests, err := answeredTests(ctx, p, req.Seed)
 	return &pb.GetTestsResponse{Tests: tests}, err
 }
 
-func answeredTests(ctx context.Context, p *puzzle.Puzzle) (tests []*pb.Test, err error) {
-	for _, test := range p.Posing.Tests() {
+func answeredTests(ctx context.Context, p *puzzle.Puzzle, seed *uint64) (tests []*pb.Test, err error) {
+	set := p.Posing.Tests()
+	if seed != nil {
+		set = p.SeededTests(*seed)
+	}
+	for _, test := range set {
 		doc, err := p.Read(test.Input, contest.Options{})
 		if err != nil {
 			return nil, err
@@ -84,7 +88,11 @@ func (judgeService) GetPackage(ctx context.Context, req *pb.GetPackageRequest) (
 	if err != nil {
 		return nil, err
 	}
-	tests, err := answeredTests(ctx, p)
+	format, err := pack.FormatNamed(req.GetFormat())
+	if err != nil {
+		return nil, err
+	}
+	tests, err := answeredTests(ctx, p, req.Seed)
 	statements := make([]statement.Posed, len(statement.Languages))
 	for i := 0; i < len(statements) && err == nil; i++ {
 		statements[i], err = statement.Languages[i].Pose(ctx, p, solveOwn)
@@ -92,7 +100,7 @@ func (judgeService) GetPackage(ctx context.Context, req *pb.GetPackageRequest) (
 	if err != nil {
 		return nil, err
 	}
-	files, err := pack.Files(p, statements, tests)
+	files, err := pack.Files(p, format, statements, tests)
 	return &pb.GetPackageResponse{Files: files}, err
 }
 

@@ -3,7 +3,9 @@ package server
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,17 +18,25 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle"
 )
 
+// testSeeds are the sets that are tried, by the name of their digest.
+var testSeeds = map[string]*uint64{"tests": nil, "tests-seed-0": new(uint64(0)), "tests-seed-max": new(uint64(math.MaxUint64))}
+
 func eachTestSet(t *testing.T, check func(t *testing.T, r *rig, p *puzzle.Puzzle, tests []*pb.Test)) {
 	r := start(t)
 	for _, p := range catalog.Puzzles {
-		t.Run(p.Name, func(t *testing.T) {
-			reply, err := r.GetTests(testbed.Context(t), &pb.GetTestsRequest{Puzzle: p.Name})
-			if err != nil {
-				t.Fatal(err)
-			}
-			check(t, r, p, reply.GetTests())
-		})
+		for name, seed := range testSeeds {
+			t.Run(p.Name+"/"+name, func(t *testing.T) { check(t, r, p, testSet(t, r, p, seed)) })
+		}
 	}
+}
+
+func testSet(t *testing.T, r *rig, p *puzzle.Puzzle, seed *uint64) []*pb.Test {
+	t.Helper()
+	reply, err := r.GetTests(testbed.Context(t), &pb.GetTestsRequest{Puzzle: p.Name, Seed: seed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply.GetTests()
 }
 
 // Judges keep these tests and the verdicts that they gave, so a golden digest never changes.
@@ -36,11 +46,36 @@ func TestGoldenTestSets(t *testing.T) {
 		for _, test := range tests {
 			fmt.Fprintf(digest, "%q %v %q %q\n", test.GetName(), test.GetSample(), test.GetInput(), test.GetOutput())
 		}
-		want, _ := os.ReadFile(testbed.Root("internal", "puzzle", p.Name, "testdata", "tests.sha256"))
+		want, _ := os.ReadFile(testbed.Root("internal", "puzzle", p.Name, "testdata", path.Base(t.Name())+".sha256"))
 		if got := fmt.Sprintf("%x\n", digest.Sum(nil)); got != string(want) {
 			t.Errorf("got the digest %s", got)
 		}
 	})
+}
+
+// Only a test that is alone of its kind, such as N = 0, may be in two sets.
+func TestASeededSetIsItsOwn(t *testing.T) {
+	r := start(t)
+	for _, p := range catalog.Puzzles {
+		samples, own := len(p.Posing.Statement.Samples), testSet(t, r, p, new(uint64(1)))
+		for _, seed := range []*uint64{nil, new(uint64(2))} {
+			other, inputs, answers := testSet(t, r, p, seed), 0, 0
+			for i, test := range own[samples:] {
+				if slices.ContainsFunc(other, func(o *pb.Test) bool { return o.GetInput() == test.GetInput() }) {
+					inputs++
+				}
+				if other[samples+i].GetOutput() == test.GetOutput() {
+					answers++
+				}
+				if want := fmt.Sprintf("%03d-secret", i+1); test.GetName() != want {
+					t.Errorf("%s: got the name %s, want %s", p.Name, test.GetName(), want)
+				}
+			}
+			if secret := len(own) - samples; 4*inputs > secret || 2*answers > secret {
+				t.Errorf("%s: of %d tests, %d are in another set, and %d have the answer of its test in that place", p.Name, secret, inputs, answers)
+			}
+		}
+	}
 }
 
 func TestEveryTestIsValidAndRightAndSaysWhyItIsThere(t *testing.T) {

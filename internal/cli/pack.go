@@ -16,14 +16,15 @@ import (
 var shortName = lazy.Compile(`^[a-z0-9]+$`)
 
 func (a *app) packCommand() *cobra.Command {
-	return &cobra.Command{
+	req := &pb.GetPackageRequest{}
+	cmd := &cobra.Command{
 		Use:   "pack NAME DIR|FILE.zip",
 		Short: "Write a puzzle as a Kattis problem package",
-		Long: `Write a Kattis problem package in the 2023-07-draft format: problem.yaml, statements,
-sample and secret data, an input validator, and right and wrong solutions. It needs
-no puzzle program on the judge. A folder must be new or empty, and a zip file new.`,
+		Long: `Write a Kattis problem package: problem.yaml, statements, sample and secret data, an
+input validator, and right and wrong solutions. It needs no puzzle program on the
+judge. A folder must be new or empty, and a zip file new.`,
 		Example: `  puzzle pack walls problems/walls
-  puzzle pack darts darts.zip`,
+  puzzle pack darts darts.zip --format 2025-09 --seed "$(cat secret-seed)"`,
 		Args:              takes(2, 2),
 		ValidArgsFunction: completeName,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -35,7 +36,8 @@ no puzzle program on the judge. A folder must be new or empty, and a zip file ne
 			if err != nil {
 				return err
 			}
-			reply, err := service.GetPackage(cmd.Context(), &pb.GetPackageRequest{Puzzle: args[0]})
+			req.Puzzle = args[0]
+			reply, err := service.GetPackage(cmd.Context(), req)
 			if err != nil {
 				return err
 			}
@@ -51,6 +53,9 @@ no puzzle program on the judge. A folder must be new or empty, and a zip file ne
 			return nil
 		},
 	}
+	addSecretSeed(cmd, &req.Seed)
+	cmd.Flags().StringVar(&req.Format, "format", "", "the format's `version`: 2023-07-draft for Kattis and DOMjudge (the default), or 2025-09 for BAPCtools")
+	return cmd
 }
 
 func packageName(path string) string {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -12,6 +14,7 @@ import (
 
 func (a *app) testsCommand() *cobra.Command {
 	var asJSON bool
+	req := &pb.GetTestsRequest{}
 	cmd := &cobra.Command{
 		Use:               "tests NAME",
 		Short:             "List a puzzle's tests, and what each is there to catch",
@@ -23,7 +26,8 @@ func (a *app) testsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			reply, err := service.GetTests(cmd.Context(), &pb.GetTestsRequest{Puzzle: args[0]})
+			req.Puzzle = args[0]
+			reply, err := service.GetTests(cmd.Context(), req)
 			if err != nil {
 				return err
 			}
@@ -38,5 +42,18 @@ func (a *app) testsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the reply as JSON")
+	addSecretSeed(cmd, &req.Seed)
 	return cmd
+}
+
+// addSecretSeed adds a seed that stays unset unless it is given, since 0 is a seed too.
+func addSecretSeed(cmd *cobra.Command, seed **uint64) {
+	cmd.Flags().Func("seed", "a secret `number` that gives secret tests of your own (default the public ones)", func(text string) error {
+		value, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return fmt.Errorf("expected a number from 0 to %d", uint64(math.MaxUint64))
+		}
+		*seed = &value
+		return nil
+	})
 }

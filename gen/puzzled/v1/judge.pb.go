@@ -617,7 +617,10 @@ func (x *Limit) GetMax() int32 {
 type GetTestsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of the puzzle, as ListPuzzles gives it.
-	Puzzle        string `protobuf:"bytes,1,opt,name=puzzle,proto3" json:"puzzle,omitempty"`
+	Puzzle string `protobuf:"bytes,1,opt,name=puzzle,proto3" json:"puzzle,omitempty"`
+	// Any number, 0 too, for secret tests of your own; the samples stay. Draw it at random
+	// and keep it secret, since a small one can be guessed. Unset gives the public set.
+	Seed          *uint64 `protobuf:"varint,2,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -657,6 +660,13 @@ func (x *GetTestsRequest) GetPuzzle() string {
 		return x.Puzzle
 	}
 	return ""
+}
+
+func (x *GetTestsRequest) GetSeed() uint64 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
 }
 
 // A puzzle's test set.
@@ -791,7 +801,12 @@ func (x *Test) GetOutput() string {
 type GetPackageRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The name of the puzzle, as ListPuzzles gives it.
-	Puzzle        string `protobuf:"bytes,1,opt,name=puzzle,proto3" json:"puzzle,omitempty"`
+	Puzzle string `protobuf:"bytes,1,opt,name=puzzle,proto3" json:"puzzle,omitempty"`
+	// Picks the secret tests, as in GetTests. No file holds it.
+	Seed *uint64 `protobuf:"varint,2,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
+	// The version of the package format: "2023-07-draft", the default, for Kattis's
+	// problemtools and for DOMjudge; or "2025-09", for BAPCtools, with statements in LaTeX.
+	Format        string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -829,6 +844,20 @@ func (*GetPackageRequest) Descriptor() ([]byte, []int) {
 func (x *GetPackageRequest) GetPuzzle() string {
 	if x != nil {
 		return x.Puzzle
+	}
+	return ""
+}
+
+func (x *GetPackageRequest) GetSeed() uint64 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
+}
+
+func (x *GetPackageRequest) GetFormat() string {
+	if x != nil {
+		return x.Format
 	}
 	return ""
 }
@@ -1849,9 +1878,11 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\x03min\x18\x03 \x01(\x05H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\x04 \x01(\x05H\x01R\x03max\x88\x01\x01B\x06\n" +
 	"\x04_minB\x06\n" +
-	"\x04_max\")\n" +
+	"\x04_max\"K\n" +
 	"\x0fGetTestsRequest\x12\x16\n" +
-	"\x06puzzle\x18\x01 \x01(\tR\x06puzzle\":\n" +
+	"\x06puzzle\x18\x01 \x01(\tR\x06puzzle\x12\x17\n" +
+	"\x04seed\x18\x02 \x01(\x04H\x00R\x04seed\x88\x01\x01B\a\n" +
+	"\x05_seed\":\n" +
 	"\x10GetTestsResponse\x12&\n" +
 	"\x05tests\x18\x01 \x03(\v2\x10.puzzled.v1.TestR\x05tests\"\x8a\x01\n" +
 	"\x04Test\x12\x12\n" +
@@ -1860,9 +1891,12 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\apurpose\x18\x03 \x01(\tR\apurpose\x12\x14\n" +
 	"\x05input\x18\x04 \x01(\tR\x05input\x12\x16\n" +
 	"\x06output\x18\x05 \x01(\tR\x06outputB\t\n" +
-	"\a_sample\"+\n" +
+	"\a_sample\"e\n" +
 	"\x11GetPackageRequest\x12\x16\n" +
-	"\x06puzzle\x18\x01 \x01(\tR\x06puzzle\"C\n" +
+	"\x06puzzle\x18\x01 \x01(\tR\x06puzzle\x12\x17\n" +
+	"\x04seed\x18\x02 \x01(\x04H\x00R\x04seed\x88\x01\x01\x12\x16\n" +
+	"\x06format\x18\x03 \x01(\tR\x06formatB\a\n" +
+	"\x05_seed\"C\n" +
 	"\x12GetPackageResponse\x12-\n" +
 	"\x05files\x18\x01 \x03(\v2\x17.puzzled.v1.PackageFileR\x05files\"5\n" +
 	"\vPackageFile\x12\x12\n" +
@@ -2069,7 +2103,9 @@ func file_puzzled_v1_judge_proto_init() {
 	}
 	file_puzzled_v1_batch_proto_init()
 	file_puzzled_v1_judge_proto_msgTypes[6].OneofWrappers = []any{}
+	file_puzzled_v1_judge_proto_msgTypes[7].OneofWrappers = []any{}
 	file_puzzled_v1_judge_proto_msgTypes[9].OneofWrappers = []any{}
+	file_puzzled_v1_judge_proto_msgTypes[10].OneofWrappers = []any{}
 	file_puzzled_v1_judge_proto_msgTypes[14].OneofWrappers = []any{}
 	file_puzzled_v1_judge_proto_msgTypes[15].OneofWrappers = []any{}
 	file_puzzled_v1_judge_proto_msgTypes[16].OneofWrappers = []any{}

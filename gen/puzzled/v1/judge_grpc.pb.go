@@ -45,13 +45,14 @@ type JudgeServiceClient interface {
 	//	grpcurl -plaintext -d '{"puzzle": "darts", "language": "ko"}' 127.0.0.1:50051 puzzled.v1.JudgeService/GetPuzzle
 	GetPuzzle(ctx context.Context, in *GetPuzzleRequest, opts ...grpc.CallOption) (*GetPuzzleResponse, error)
 	// Gives a puzzle's test set: the samples and the secret tests, all within the
-	// contest's limits, each with its answer and what it is there to catch. The set is
-	// the same on every platform and in every release.
+	// contest's limits, each with its answer and what it is there to catch. The same
+	// request gives the same set on every platform and in every release. The set with no
+	// seed is public, so a site should give a seed.
 	//
 	//	grpcurl -plaintext -d '{"puzzle": "walls"}' 127.0.0.1:50051 puzzled.v1.JudgeService/GetTests
 	GetTests(ctx context.Context, in *GetTestsRequest, opts ...grpc.CallOption) (*GetTestsResponse, error)
-	// Gives the files of a Kattis problem package in the 2023-07-draft format: statements,
-	// tests, an input validator, and right and wrong solutions.
+	// Gives the files of a Kattis problem package: statements, tests, an input validator,
+	// and right and wrong solutions.
 	//
 	//	grpcurl -plaintext -d '{"puzzle": "sheep"}' 127.0.0.1:50051 puzzled.v1.JudgeService/GetPackage
 	GetPackage(ctx context.Context, in *GetPackageRequest, opts ...grpc.CallOption) (*GetPackageResponse, error)
@@ -195,13 +196,14 @@ type JudgeServiceServer interface {
 	//	grpcurl -plaintext -d '{"puzzle": "darts", "language": "ko"}' 127.0.0.1:50051 puzzled.v1.JudgeService/GetPuzzle
 	GetPuzzle(context.Context, *GetPuzzleRequest) (*GetPuzzleResponse, error)
 	// Gives a puzzle's test set: the samples and the secret tests, all within the
-	// contest's limits, each with its answer and what it is there to catch. The set is
-	// the same on every platform and in every release.
+	// contest's limits, each with its answer and what it is there to catch. The same
+	// request gives the same set on every platform and in every release. The set with no
+	// seed is public, so a site should give a seed.
 	//
 	//	grpcurl -plaintext -d '{"puzzle": "walls"}' 127.0.0.1:50051 puzzled.v1.JudgeService/GetTests
 	GetTests(context.Context, *GetTestsRequest) (*GetTestsResponse, error)
-	// Gives the files of a Kattis problem package in the 2023-07-draft format: statements,
-	// tests, an input validator, and right and wrong solutions.
+	// Gives the files of a Kattis problem package: statements, tests, an input validator,
+	// and right and wrong solutions.
 	//
 	//	grpcurl -plaintext -d '{"puzzle": "sheep"}' 127.0.0.1:50051 puzzled.v1.JudgeService/GetPackage
 	GetPackage(context.Context, *GetPackageRequest) (*GetPackageResponse, error)
