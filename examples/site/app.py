@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import sys
 from collections.abc import Generator
 from contextlib import closing, suppress
@@ -11,11 +12,31 @@ from itertools import chain
 from urllib.parse import parse_qsl, urlsplit
 
 import grpc
-from problems import Json, NotFound, Problems
+from channel import open_channel
+from problems import Json, NotFound, Problems, Secret
 
 MAX_OUTPUT = 1 << 20
+MAX_TICK_MS = 1000
 
-problems = Problems(os.environ.get("PUZZLE_ADDR", "127.0.0.1:50051"), os.environ.get("PUZZLE_TOKEN", ""))
+
+def read_seed() -> int:
+    """Returns the seed of the secret tests. The set that has none is public, so it is never used."""
+    text = os.environ.get("PUZZLE_SEED", "")
+    if not text:
+        print("PUZZLE_SEED is not set, so the secret tests will change at the next start", file=sys.stderr)
+        return secrets.randbits(64)
+    if not text.isdecimal() or int(text) >> 64:
+        sys.exit("PUZZLE_SEED must be a number from 0 to 2^64 - 1")
+    return int(text)
+
+
+def connect() -> Problems:
+    token = os.environ.get("PUZZLE_TOKEN", "")
+    private = bool(token) and os.environ.get("PUZZLE_PLAINTEXT_TOKEN") != "1"
+    return Problems(open_channel(os.environ.get("PUZZLE_ADDR", "127.0.0.1:50051"), private), token, read_seed())
+
+
+problems = connect()
 
 
 def describe(failure: grpc.RpcError) -> tuple[HTTPStatus, Json]:
@@ -36,6 +57,8 @@ class Handler(BaseHTTPRequestHandler):
                 self.route()
             except NotFound as missing:
                 self.send_json(HTTPStatus.NOT_FOUND, {"error": str(missing)})
+            except Secret as secret:
+                self.send_json(HTTPStatus.FORBIDDEN, {"error": str(secret)})
             except ValueError as fault:
                 self.send_json(HTTPStatus.BAD_REQUEST, {"error": str(fault)})
             except grpc.RpcError as failure:
@@ -45,16 +68,19 @@ class Handler(BaseHTTPRequestHandler):
 
     def route(self) -> None:
         url = urlsplit(self.path)
+        query = dict(parse_qsl(url.query))
         match [self.command, *url.path.strip("/").split("/")]:
             case ["GET", puzzle] if puzzle:
-                language = dict(parse_qsl(url.query)).get("language", "")
-                self.send_json(HTTPStatus.OK, problems.pose(puzzle, language))
+                self.send_json(HTTPStatus.OK, problems.pose(puzzle, query.get("language", "")))
             case ["GET", puzzle, test]:
-                self.send(HTTPStatus.OK, "text/plain", problems.input(puzzle, test))
+                self.send(HTTPStatus.OK, "text/plain", problems.test(puzzle, test).input)
             case ["POST", puzzle, test]:
                 self.send_json(HTTPStatus.OK, problems.check(puzzle, test, self.read_output()))
             case ["GET", "pinball", test, "game"]:
-                self.relay(problems.game(test))
+                tick_ms = query.get("tick_ms", "100")
+                if not tick_ms.isdecimal() or int(tick_ms) > MAX_TICK_MS:
+                    raise ValueError(f"tick_ms must be a number from 0 to {MAX_TICK_MS}")
+                self.relay(problems.game(test, int(tick_ms)))
             case _:
                 raise NotFound("try /PUZZLE, /PUZZLE/TEST or /pinball/TEST/game")
 

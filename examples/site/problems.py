@@ -11,18 +11,22 @@ Json = dict[str, Any]
 
 CALL_SECONDS = 15
 GAME_SECONDS = 300
-TICK_MILLISECONDS = 100
 
 
 class NotFound(Exception):
     """There is no such page."""
 
 
+class Secret(Exception):
+    """The page would give away the answer to a secret test."""
+
+
 class Problems:
     """One channel to the service, which all of the site's threads share."""
 
-    def __init__(self, address: str, token: str) -> None:
-        channel = grpc.insecure_channel(address, [("grpc.lb_policy_name", "round_robin")])
+    def __init__(self, channel: grpc.Channel, token: str, seed: int) -> None:
+        self.seed = seed
+        self.sets: dict[str, dict[str, judge_pb2.Test]] = {}
         self.judge = judge_pb2_grpc.JudgeServiceStub(channel)
         self.pinball = pinball_pb2_grpc.PinballServiceStub(channel)
         self.metadata = [("authorization", f"Bearer {token}")] if token else []
@@ -31,14 +35,17 @@ class Problems:
         return method(request, timeout=CALL_SECONDS, metadata=self.metadata)
 
     def tests(self, puzzle: str) -> dict[str, judge_pb2.Test]:
-        reply = self.call(self.judge.GetTests, judge_pb2.GetTestsRequest(puzzle=puzzle))
-        return {test.name: test for test in reply.tests}
+        """Returns the site's own set. It never changes, so it is fetched once."""
+        if puzzle not in self.sets:
+            reply = self.call(self.judge.GetTests, judge_pb2.GetTestsRequest(puzzle=puzzle, seed=self.seed))
+            self.sets[puzzle] = {test.name: test for test in reply.tests}
+        return self.sets[puzzle]
 
-    def input(self, puzzle: str, name: str) -> str:
+    def test(self, puzzle: str, name: str) -> judge_pb2.Test:
         test = self.tests(puzzle).get(name)
         if test is None:
             raise NotFound(f"{puzzle} has no test named {name}")
-        return test.input
+        return test
 
     def pose(self, puzzle: str, language: str) -> Json:
         """Returns the statement and the names of the tests, but none of their answers."""
@@ -52,23 +59,33 @@ class Problems:
         }
 
     def check(self, puzzle: str, name: str, output: str) -> Json:
-        """Judges a learner's output for one test, and explains any mistake."""
-        request = judge_pb2.CheckOutputRequest(puzzle=puzzle, input=self.input(puzzle, name), output=output)
+        """Judges a learner's output for one test, and explains any mistake on a sample."""
+        test = self.test(puzzle, name)
+        request = judge_pb2.CheckOutputRequest(
+            puzzle=puzzle, input=test.input, output=output, verdict_only=not test.sample
+        )
         checked = self.call(self.judge.CheckOutput, request)
+        accepted = checked.verdict == judge_pb2.VERDICT_ACCEPTED
+        if not test.sample:
+            # Even the kind of fault, or the list of wrong cases, would let the answers be guessed one by one.
+            return {"accepted": accepted, "message": "accepted" if accepted else "wrong; only a sample is explained"}
         return {
-            "accepted": checked.verdict == judge_pb2.VERDICT_ACCEPTED,
+            "accepted": accepted,
             "message": checked.message,
             "wrong_cases": list(checked.wrong_cases),
             "likely_cause": checked.likely_cause,
             "working": checked.working_text,
         }
 
-    def game(self, name: str) -> Generator[Json, None, None]:
-        """Yields the header, frames and summary of a pinball test's best game, as it is played."""
-        text = judge_pb2.ParseTextRequest(puzzle="pinball", text=self.input("pinball", name))
+    def game(self, name: str, tick_ms: int) -> Generator[Json, None, None]:
+        """Yields the header, frames and summary of a pinball sample's best game, as it is played."""
+        test = self.test("pinball", name)
+        if not test.sample:
+            raise Secret("a best game shows the answer, so only the samples are played")
+        text = judge_pb2.ParseTextRequest(puzzle="pinball", text=test.input)
         (case,) = self.call(self.judge.ParseText, text).cases
         request = pinball_pb2.SimulatePinballRequest(board=case.pinball.board)
-        request.tick_interval.FromMilliseconds(TICK_MILLISECONDS)
+        request.tick_interval.FromMilliseconds(tick_ms)
         stream = self.pinball.SimulatePinball(request, timeout=GAME_SECONDS, metadata=self.metadata)
         try:
             for message in stream:

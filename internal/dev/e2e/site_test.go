@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
+	"math"
 	"net/http"
 	"os"
 	"os/exec"
@@ -13,7 +15,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/dev/testbed"
 )
@@ -24,7 +25,8 @@ type site struct {
 	base string
 }
 
-func startSite(t *testing.T, d *testbed.Daemon, token string) site {
+// startSite takes the variables of its environment, as "NAME=value".
+func startSite(t *testing.T, settings ...string) site {
 	python := testbed.Tool(t, cmp.Or(os.Getenv("PUZZLED_TEST_PYTHON"), "python3"))
 	if out, err := exec.Command(python, "-c", "import grpc, google.protobuf").CombinedOutput(); err != nil {
 		testbed.Lack(t, "grpcio and protobuf for "+python+": "+string(out))
@@ -37,7 +39,7 @@ func startSite(t *testing.T, d *testbed.Daemon, token string) site {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	app := exec.Command(python, "-B", testbed.Root("examples", "site", "app.py"))
-	app.Env = []string{"PATH=" + os.Getenv("PATH"), "PYTHONPATH=" + stubs, "PORT=0", "PUZZLE_ADDR=" + d.Addr, "PUZZLE_TOKEN=" + token}
+	app.Env = append([]string{"PATH=" + os.Getenv("PATH"), "PYTHONPATH=" + stubs, "PORT=0"}, settings...)
 	return site{t, "http://" + testbed.Start(t, app).Await(t, `serving on (\S+)\n`)[1]}
 }
 
@@ -75,7 +77,7 @@ func (s site) ask(verb, path, body string, status int) (reply siteReply) {
 func TestTheExampleSite(t *testing.T) {
 	t.Parallel()
 	d := testbed.StartDaemon(t, "--token-file="+write(t, "tokens", "sesame\n"), "--log-level=debug")
-	s := startSite(t, d, "sesame")
+	s := startSite(t, "PUZZLE_ADDR="+d.Addr, "PUZZLE_TOKEN=sesame")
 
 	posed := s.ask(http.MethodGet, "/darts?language=ko", "", http.StatusOK)
 	if posed.Title != "다트 게임" || !strings.Contains(posed.Statement, "1S2D*3T") || !slices.Contains(posed.Tests, "sample-1") {
@@ -106,9 +108,15 @@ func TestTheExampleSite(t *testing.T) {
 		}
 	}
 	s.ask(http.MethodPost, "/darts/sample-1", "\xff", http.StatusBadRequest)
+	s.ask(http.MethodGet, "/pinball/sample-1/game?tick_ms=1001", "", http.StatusBadRequest)
+
+	// With no seed it draws one, and so does not use the public set.
+	if slices.Contains(posed.Tests, "001-plain") || !slices.Contains(posed.Tests, "001-secret") {
+		t.Errorf("posed the tests %q", posed.Tests)
+	}
 
 	// A visitor who leaves cancels the game, and a service that dies ends one with an error.
-	long := "/pinball/" + longestTest(t, d, "sesame") + "/game"
+	const long = "/pinball/sample-3/game?tick_ms=1000"
 	s.open(http.MethodGet, long, "", http.StatusOK).Close()
 	d.Await(t, `SimulatePinball.*Canceled|Canceled.*SimulatePinball`)
 	watched := bufio.NewReader(s.open(http.MethodGet, long, "", http.StatusOK))
@@ -121,29 +129,55 @@ func TestTheExampleSite(t *testing.T) {
 	s.ask(http.MethodGet, "/darts", "", http.StatusServiceUnavailable)
 }
 
-// longestTest returns the name of the pinball test whose game has the most ticks.
-func longestTest(t *testing.T, d *testbed.Daemon, token string) (name string) {
-	service, ctx := dial(t, d.Addr, client.WithToken(token)), testbed.Context(t)
-	set, err := service.GetTests(ctx, &pb.GetTestsRequest{Puzzle: "pinball"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	most := 0
-	for _, test := range set.GetTests() {
-		parsed, err := service.ParseText(ctx, &pb.ParseTextRequest{Puzzle: "pinball", Text: test.GetInput()})
+func (s site) text(verb, path, body string, status int) string {
+	s.t.Helper()
+	text, _ := io.ReadAll(s.open(verb, path, body, status))
+	return string(text)
+}
+
+func TestTheExampleSiteTellsNothingOfASecretTestButTheVerdict(t *testing.T) {
+	t.Parallel()
+	d := testbed.StartDaemon(t, "--log-level=debug")
+	s := startSite(t, "PUZZLE_ADDR="+d.Addr, "PUZZLE_SEED=18446744073709551615")
+	service, refusals := dial(t, d.Addr), map[string]bool{}
+	for _, name := range []string{"sheep", "pinball"} {
+		set, err := service.GetTests(testbed.Context(t), &pb.GetTestsRequest{Puzzle: name, Seed: new(uint64(math.MaxUint64))})
 		if err != nil {
 			t.Fatal(err)
 		}
-		ticks := 0
-		for _, err := range service.Frames(ctx, &pb.SimulatePinballRequest{Board: parsed.GetCases()[0].GetPinball().GetBoard()}) {
-			if err != nil {
-				t.Fatal(err)
+		for _, test := range set.GetTests()[len(set.GetTests())-3:] {
+			path, right := "/"+name+"/"+test.GetName(), test.GetOutput()
+			if got := s.text(http.MethodGet, path, "", http.StatusOK); got != test.GetInput() {
+				t.Errorf("%s is not the seed's test: %q", path, got)
 			}
-			ticks++
-		}
-		if ticks > most {
-			most, name = ticks, test.GetName()
+			if got := s.ask(http.MethodPost, path, right, http.StatusOK); !got.Accepted {
+				t.Errorf("%s: a right output got %+v", path, got)
+			}
+			for _, wrong := range []string{"", "?", "99", "Case #1: 1", right + "1", strings.TrimSpace(right) + "0"} {
+				refusals[s.text(http.MethodPost, path, wrong, http.StatusOK)] = true
+			}
+			if name == "pinball" {
+				s.ask(http.MethodGet, path+"/game", "", http.StatusForbidden)
+			}
 		}
 	}
-	return name
+	if got := slices.Collect(maps.Keys(refusals)); len(got) != 1 || !strings.Contains(got[0], `"accepted": false`) {
+		t.Errorf("wrong outputs can be told apart: %q", got)
+	}
+	if strings.Contains(d.Log.String(), "18446744073709551615") {
+		t.Error("the service logged the seed")
+	}
+}
+
+// 0.0.0.0 is no loopback address, but a call to it reaches the daemon on 127.0.0.1.
+func TestTheExampleSiteSendsNoTokenInClearBeyondLoopback(t *testing.T) {
+	t.Parallel()
+	tokens, id := "--token-file="+write(t, "tokens", "sesame\n"), testbed.NewIdentity(t)
+	beyond := func(d *testbed.Daemon) string {
+		return "PUZZLE_ADDR=" + strings.Replace(d.Addr, "127.0.0.1", "0.0.0.0", 1)
+	}
+	plain, secure := beyond(testbed.StartDaemon(t, tokens)), beyond(testbed.StartDaemon(t, tokens, "--tls-cert="+id.CertFile, "--tls-key="+id.KeyFile))
+	startSite(t, plain, "PUZZLE_TOKEN=sesame").ask(http.MethodGet, "/darts", "", http.StatusServiceUnavailable)
+	startSite(t, plain, "PUZZLE_TOKEN=sesame", "PUZZLE_PLAINTEXT_TOKEN=1").ask(http.MethodGet, "/darts", "", http.StatusOK)
+	startSite(t, secure, "PUZZLE_TOKEN=sesame", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH="+id.CertFile).ask(http.MethodGet, "/darts", "", http.StatusOK)
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// Identity is a self-signed certificate for 127.0.0.1. It serves a server or a
+// Identity is a self-signed certificate for 127.0.0.1 and 0.0.0.0. It serves a server or a
 // client, and is its own authority.
 type Identity struct {
 	CertFile, KeyFile string
@@ -32,7 +32,7 @@ func NewIdentity(t testing.TB) Identity {
 	}
 	template := &x509.Certificate{
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
-		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1), net.IPv4zero},
 		IsCA:        true, BasicConstraintsValid: true,
 	}
 	template.Subject.CommonName = "puzzled test"
