@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -47,7 +48,8 @@ func startHAProxyFrom(t *testing.T, config string, env []string, replicas ...*te
 		_, httpPort, _ := net.SplitHostPort(d.HTTPAddr)
 		cmd.Env = append(cmd.Env, fmt.Sprintf("REPLICA%d=%s", i+1, d.Addr), fmt.Sprintf("HEALTH%d=%s", i+1, httpPort))
 	}
-	testbed.Start(t, cmd)
+	haproxy := testbed.Start(t, cmd)
+	t.Cleanup(func() { t.Log(haproxy.Log.String()) })
 	return listener.Addr().String()
 }
 
@@ -145,6 +147,16 @@ func TestHAProxyCarriesATokenByTLSOnBothSides(t *testing.T) {
 			t.Fatal(err)
 		}
 		time.Sleep(100 * time.Millisecond)
+	}
+
+	// A replica that is slow for a moment, as one is under a burst, is not taken for dead.
+	if err := d.Process.Process.Signal(syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(2500 * time.Millisecond)
+	time.AfterFunc(100*time.Millisecond, func() { _ = d.Process.Process.Signal(syscall.SIGCONT) })
+	if _, err := c.ScoreDarts(testbed.Context(t), aGame); err != nil {
+		t.Errorf("after a pause: %v", err)
 	}
 }
 
