@@ -1,8 +1,11 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -25,25 +28,38 @@ const (
 	// lastCall is how near a deadline no further batch is begun, since its failure
 	// would lose the answers of the others.
 	lastCall = 250 * time.Millisecond
+	// firstPass is the part of the time, a quarter, in which calls that must take turns find out
+	// which of their cases need more.
+	firstPass = 4
 )
 
 // SolveBatch solves any number of cases, in as many calls as it takes. The calls
 // share the request's time limit, if it has one, and the time to the deadline; a
-// case for which none is left gets the reason OUT_OF_TIME. A case whose reply did
-// not fit is sent again in a smaller batch. [CaseError] gives a case's failure as an error.
+// case for which none is left gets the reason OUT_OF_TIME. A case that ran out of its
+// call's share is sent again with the time that is left, and one whose reply did not fit
+// in a smaller batch. [CaseError] gives a case's failure as an error.
 func (c *Client) SolveBatch(ctx context.Context, req *pb.SolveBatchRequest, opts ...grpc.CallOption) (*pb.SolveBatchResponse, error) {
 	job := batchJob{c.batchStub, req, opts, make([]*pb.CaseResult, len(req.GetCases()))}
 	batches, began := split(req.GetCases()), time.Now()
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(batchesAtOnce)
-	for i, batch := range batches {
-		group.Go(func() error {
-			rounds := (len(batches)-1-i)/batchesAtOnce + 1
-			return job.solve(ctx, batch, share(ctx, req.GetTimeLimit(), time.Since(began), rounds), i < batchesAtOnce)
-		})
+	// shareOf returns the time for the next of so many calls.
+	shareOf := func(calls int) time.Duration {
+		return share(ctx, req.GetTimeLimit().AsDuration(), time.Since(began), (calls+batchesAtOnce-1)/batchesAtOnce)
 	}
-	if err := group.Wait(); err != nil {
+	first := shareOf(max(1, len(batches)))
+	inTurns := len(batches) > batchesAtOnce
+	if inTurns && first >= firstPass {
+		first /= firstPass
+	}
+	if err := job.pass(ctx, batches, func(int) time.Duration { return first }); err != nil {
 		return nil, err
+	}
+	if inTurns {
+		if batches = job.wantingTime(batches); len(batches) > 0 && shareOf(len(batches)) > first {
+			// If this fails, the answers of the first pass stand.
+			if err := job.pass(ctx, batches, shareOf); err != nil && errors.Is(ctx.Err(), context.Canceled) {
+				return nil, err
+			}
+		}
 	}
 	return &pb.SolveBatchResponse{Results: job.results}, nil
 }
@@ -64,17 +80,17 @@ func split(cases []*pb.Case) (batches [][]int) {
 }
 
 // share returns the time for one of the rounds of calls still to come.
-func share(ctx context.Context, limit *durationpb.Duration, spent time.Duration, rounds int) *durationpb.Duration {
+func share(ctx context.Context, limit, spent time.Duration, rounds int) time.Duration {
 	allowed := defaultTimeLimit
-	if limit.AsDuration() < 0 {
+	if limit < 0 {
 		return limit // for the server to refuse
-	} else if limit.AsDuration() > 0 {
-		allowed = max(0, limit.AsDuration()-spent) / time.Duration(rounds)
+	} else if limit > 0 {
+		allowed = max(0, limit-spent) / time.Duration(rounds)
 	}
 	if deadline, ok := ctx.Deadline(); ok && rounds > 1 {
 		allowed = min(allowed, max(0, time.Until(deadline)/time.Duration(rounds)-lastCall))
 	}
-	return durationpb.New(max(1, allowed)) // since 0 means the default
+	return max(1, allowed) // since 0 means the default
 }
 
 type batchJob struct {
@@ -84,6 +100,39 @@ type batchJob struct {
 	results []*pb.CaseResult
 }
 
+// pass sends each batch, with the time that limit gives it among the calls still to come.
+func (j batchJob) pass(ctx context.Context, batches [][]int, limit func(calls int) time.Duration) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(batchesAtOnce)
+	for i, batch := range batches {
+		group.Go(func() error { return j.solve(ctx, batch, durationpb.New(limit(len(batches)-i)), i < batchesAtOnce) })
+	}
+	return group.Wait()
+}
+
+// keep stores a case's result, unless that is a failure and the case has an answer already.
+func (j batchJob) keep(index int, result *pb.CaseResult) {
+	if earlier := j.results[index]; result.GetError() == nil || earlier == nil || earlier.GetError() != nil {
+		j.results[index] = result
+	}
+}
+
+// wantingTime returns what is left of the batches without the cases that more time would not help.
+func (j batchJob) wantingTime(batches [][]int) (left [][]int) {
+	for _, batch := range batches {
+		batch = slices.DeleteFunc(batch, func(index int) bool { return !ranOutOfTime(j.results[index]) })
+		if len(batch) > 0 {
+			left = append(left, batch)
+		}
+	}
+	return left
+}
+
+func ranOutOfTime(result *pb.CaseResult) bool {
+	stop := cmp.Or(result.GetWalls().GetStopReason(), result.GetPinball().GetStopReason())
+	return stop == pb.StopReason_STOP_REASON_TIME_LIMIT || result.GetError().GetReason() == pb.ErrorReason_ERROR_REASON_OUT_OF_TIME
+}
+
 // solve fills in the results of the cases at the given indices. Unless it is sure
 // to be sent, a call that is too near the deadline is left out.
 func (j batchJob) solve(ctx context.Context, pending []int, limit *durationpb.Duration, sure bool) error {
@@ -91,9 +140,9 @@ func (j batchJob) solve(ctx context.Context, pending []int, limit *durationpb.Du
 	for length := len(pending); len(pending) > 0; sure = false {
 		if deadline, ok := ctx.Deadline(); ok && !sure && time.Until(deadline) < lastCall {
 			for _, index := range pending {
-				j.results[index] = &pb.CaseResult{Result: &pb.CaseResult_Error{Error: &pb.CaseError{
+				j.keep(index, &pb.CaseResult{Result: &pb.CaseResult_Error{Error: &pb.CaseError{
 					Code: int32(codes.ResourceExhausted), Reason: pb.ErrorReason_ERROR_REASON_OUT_OF_TIME, Message: "too little time was left to send it",
-				}}}
+				}}})
 			}
 			return nil
 		}
@@ -111,7 +160,7 @@ func (j batchJob) solve(ctx context.Context, pending []int, limit *durationpb.Du
 		}
 		var again []int
 		for i, result := range reply.GetResults() {
-			j.results[batch[i]] = result
+			j.keep(batch[i], result)
 			if len(batch) > 1 && result.GetError().GetReason() == pb.ErrorReason_ERROR_REASON_REPLY_TOO_LARGE {
 				again = append(again, batch[i])
 			}

@@ -12,8 +12,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -130,16 +128,18 @@ func New(target string, options ...Option) (*Client, error) {
 }
 
 func (s *settings) connect(target string) (*grpc.ClientConn, error) {
-	local := isLocal(target)
-	if addresses := splitList(target); addresses != nil {
+	addresses := splitList(target)
+	local := addresses != nil
+	if addresses != nil {
 		for _, address := range addresses {
 			if err := checkAddress(address, true); err != nil {
 				return nil, err
 			}
+			local = local && isLoopback(address)
 		}
 		var names grpc.DialOption
 		target, names = listed(addresses)
-		s.dial, local = append(s.dial, names), !slices.ContainsFunc(addresses, func(address string) bool { return !isLocal(address) })
+		s.dial = append(s.dial, names)
 	}
 	// The first client, which connects to nothing, finds the faults that are not the token's.
 	conn, err := grpc.NewClient(target, s.dial...)
@@ -147,8 +147,7 @@ func (s *settings) connect(target string) (*grpc.ClientConn, error) {
 		return nil, err
 	}
 	// gRPC takes a target whose scheme it does not know for a name to look up.
-	if rest, isName := strings.CutPrefix(conn.CanonicalTarget(), "dns://"); isName {
-		_, address, _ := strings.Cut(rest, "/")
+	if scheme, address := parts(conn.CanonicalTarget()); scheme == "dns" {
 		err = checkAddress(address, false)
 	}
 	if err == nil && s.token == "" {
@@ -156,6 +155,9 @@ func (s *settings) connect(target string) (*grpc.ClientConn, error) {
 	}
 	if conn.Close(); err != nil {
 		return nil, err
+	}
+	if local = local || isLocal(conn.CanonicalTarget()); local {
+		s.dial = append(s.dial, grpc.WithNoProxy()) // since a proxy may be elsewhere
 	}
 	conn, err = grpc.NewClient(target, append(s.dial, grpc.WithPerRPCCredentials(bearer{"Bearer " + s.token, !local && !s.plainToken}))...)
 	if err != nil {

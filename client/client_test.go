@@ -185,17 +185,40 @@ func TestABrokenSearchEndsAndNeverGetsWorse(t *testing.T) {
 }
 
 func TestTheCallsOfABatchShareItsTime(t *testing.T) {
-	// Four calls, two at a time, so the first has half.
+	// Four calls, two at a time, so the first pass gives each a quarter of a half.
 	cases := slices.Repeat([]*pb.Case{{Puzzle: &pb.Case_Darts{Darts: aGame}}}, 40_000)
 	c := servertest.NewWith(t, server.Config{}, client.WithDialOptions(grpc.WithChainUnaryInterceptor(
 		func(_ context.Context, _ string, req, _ any, _ *grpc.ClientConn, _ grpc.UnaryInvoker, _ ...grpc.CallOption) error {
-			return status.Errorf(codes.Aborted, "%.0f minutes", req.(*pb.SolveBatchRequest).GetTimeLimit().AsDuration().Minutes())
+			return status.Errorf(codes.Aborted, "%.1f minutes", req.(*pb.SolveBatchRequest).GetTimeLimit().AsDuration().Minutes())
 		})))
 	hurried, cancel := context.WithTimeout(testbed.Context(t), 20*time.Minute)
 	defer cancel()
-	for want, ctx := range map[string]context.Context{"30 minutes": testbed.Context(t), "10 minutes": hurried} {
+	for want, ctx := range map[string]context.Context{"7.5 minutes": testbed.Context(t), "2.5 minutes": hurried} {
 		if _, err := c.SolveBatch(ctx, &pb.SolveBatchRequest{Cases: cases, TimeLimit: durationpb.New(time.Hour)}); status.Convert(err).Message() != want {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestACaseThatRanOutOfItsCallsShareGetsTheTimeThatIsLeft(t *testing.T) {
+	cases := slices.Repeat([]*pb.Case{{Puzzle: &pb.Case_Darts{Darts: aGame}}}, 40_000)
+	cases[0] = &pb.Case{Puzzle: &pb.Case_Walls{Walls: testbed.HardWalls(t)}}
+	for _, refused := range []bool{false, true} {
+		var alone time.Duration
+		c := servertest.NewWith(t, server.Config{}, client.WithDialOptions(grpc.WithChainUnaryInterceptor(
+			func(ctx context.Context, method string, req, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
+				batch := req.(*pb.SolveBatchRequest)
+				if len(batch.GetCases()) == 1 {
+					if alone = batch.GetTimeLimit().AsDuration(); refused {
+						return status.Error(codes.Aborted, "refused")
+					}
+				}
+				// So that the test need not wait for it.
+				return invoke(ctx, method, &pb.SolveBatchRequest{Cases: batch.GetCases(), TimeLimit: durationpb.New(200 * time.Millisecond)}, reply, conn, opts...)
+			})))
+		reply, err := c.SolveBatch(t.Context(), &pb.SolveBatchRequest{Cases: cases, TimeLimit: durationpb.New(time.Hour)})
+		if err != nil || alone < 50*time.Minute || reply.GetResults()[0].GetWalls() == nil {
+			t.Errorf("it was sent again with %v: %v", alone, err)
 		}
 	}
 }

@@ -50,36 +50,44 @@ func checkAddress(address string, needsPort bool) error {
 	return nil
 }
 
-// hostOf returns the host in an address, or at the end of a target.
-func hostOf(target string) string {
-	host := target[strings.LastIndexByte(target, '/')+1:]
-	if alone, _, err := net.SplitHostPort(strings.TrimPrefix(host, "dns:")); err == nil {
-		return alone
-	}
-	return host
+// parts returns the scheme of a target in canonical form, and what gRPC will dial or look up.
+func parts(canonical string) (scheme, address string) {
+	scheme, rest, _ := strings.Cut(canonical, "://")
+	_, address, _ = strings.Cut(rest, "/")
+	return scheme, address
 }
 
-// isLocal reports whether all that is sent to a target stays on this machine.
-func isLocal(target string) bool {
-	scheme, rest, hasScheme := strings.Cut(target, ":/")
-	switch {
-	case strings.HasPrefix(target, "unix:") || strings.HasPrefix(target, "unix-abstract:"):
-		return true
-	case hasScheme && scheme == "passthrough" && !strings.Contains(rest, ":"): // no network can dial that, so it is in memory
-		return true
-	case hasScheme && scheme != "dns" && scheme != "passthrough":
-		return false
+// hostOf returns the host in an address, which may have no port.
+func hostOf(address string) string {
+	if host, _, err := net.SplitHostPort(address); err == nil {
+		return host
 	}
-	host := hostOf(target)
-	address, _ := netip.ParseAddr(host)
-	return address.IsLoopback() || host == "localhost" || host == ""
+	return strings.Trim(address, "[]")
 }
 
-// canMove reports whether a target, in canonical form, may come to mean other addresses.
-func canMove(target string) bool {
-	if strings.HasPrefix(target, "passthrough:") || strings.HasPrefix(target, "unix") || strings.HasPrefix(target, listScheme) {
-		return false
+func isLoopback(address string) bool {
+	host := hostOf(address)
+	ip, _ := netip.ParseAddr(host)
+	return ip.IsLoopback() || strings.EqualFold(host, "localhost") || host == "" && strings.HasPrefix(address, ":")
+}
+
+// isLocal reports whether all that is sent to a target in canonical form stays on this machine,
+// provided that no proxy is used.
+func isLocal(canonical string) bool {
+	switch scheme, address := parts(canonical); scheme {
+	case "unix", "unix-abstract":
+		return true
+	case "passthrough": // with no port, no network can dial it, so it is in memory
+		return isLoopback(address) || !strings.Contains(address, ":")
+	case "dns":
+		return isLoopback(address)
 	}
-	_, err := netip.ParseAddr(hostOf(target))
-	return err != nil && !isLocal(target)
+	return false
+}
+
+// canMove reports whether a target in canonical form may come to mean other addresses.
+func canMove(canonical string) bool {
+	scheme, address := parts(canonical)
+	_, err := netip.ParseAddr(hostOf(address))
+	return err != nil && scheme != "passthrough" && scheme != listScheme && !isLocal(canonical)
 }

@@ -27,12 +27,13 @@ func opens(target string, options ...client.Option) error {
 
 func TestATokenStaysOnThisMachineUnlessItIsEncryptedOrAllowedOut(t *testing.T) {
 	token := client.WithToken("secret")
-	for _, target := range []string{"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "localhost:1", ":1", "dns:///localhost:1", "unix:///run/p", "unix:p", "passthrough:///memory", "127.0.0.1:1,localhost:2"} {
+	for _, target := range []string{"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "localhost:1", "LOCALHOST:1", ":1", "dns:///localhost:1", "unix:///run/p", "unix:p", "passthrough:///memory", "127.0.0.1:1,localhost:2"} {
 		if err := opens(target, token); err != nil {
 			t.Errorf("%s: %v", target, err)
 		}
 	}
-	for _, target := range []string{"192.0.2.1:1", "puzzled.test:1", "puzzled", "localhost.test:1", "dns:///puzzled:1", "dns://127.0.0.1/puzzled:1", "passthrough:///192.0.2.1:1", "127.0.0.1:1,192.0.2.1:1"} {
+	for _, target := range []string{"192.0.2.1:1", "puzzled.test:1", "puzzled", "localhost.test:1", "dns:///puzzled:1", "dns://127.0.0.1/puzzled:1", "passthrough:///192.0.2.1:1", "127.0.0.1:1,192.0.2.1:1",
+		"dns:///192.0.2.1:1?a=/", "192.0.2.1:1#/", "192.0.2.1:1?/localhost:1", "passthrough:///192.0.2.1%3A1"} {
 		if err := opens(target, token); !errors.Is(err, client.ErrTokenInClear) {
 			t.Errorf("%s: got %v", target, err)
 		}

@@ -54,6 +54,9 @@ func TestATokenMayDoOnlyWhatItIsAllowed(t *testing.T) {
 		}
 		check("reflection", err == nil, status.Code(err) == codes.PermissionDenied)
 	}
+	if log := r.log.String(); !strings.Contains(log, `msg="refused a route" route="GET /metrics" caller=viewer `) {
+		t.Error("a refusal outside the chain is not logged")
+	}
 	for _, name := range []string{"viewer", "prometheus", "token-3"} {
 		if log := r.log.String(); !strings.Contains(log, "caller="+name+" ") || strings.Contains(log, "-secret") {
 			t.Errorf("the log does not name %s, or shows a token", name)

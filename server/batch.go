@@ -5,10 +5,13 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/catalog"
 	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/search"
 	"github.com/puzzled/puzzled/internal/serve"
 	"github.com/puzzled/puzzled/internal/task"
 )
@@ -60,6 +63,17 @@ func (b *batchReply) Collect(index int, result *pb.CaseResult, err error) error 
 		b.results[index], b.sizes[index], b.spare = result, size, b.Room(index)-size
 	}
 	return nil
+}
+
+func (b *batchReply) Restate(index int, why search.Stop) { restate(b.results[index], why) }
+
+// restate sets the stop reason of whichever reply a result holds.
+func restate(result *pb.CaseResult, why search.Stop) {
+	for _, reply := range result.ProtoReflect().Range {
+		if field := reply.Message().Descriptor().Fields().ByName("stop_reason"); field != nil {
+			reply.Message().Set(field, protoreflect.ValueOfEnum(puzzle.StopReason(why).Number()))
+		}
+	}
 }
 
 // sizeInList returns the bytes that a message takes in a repeated field.

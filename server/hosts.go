@@ -25,6 +25,7 @@ func (s *Server) checkHost(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
+		s.log.Warn("refused a host", "host", input.Quote(name), "peer.address", r.RemoteAddr)
 		http.Error(w, fmt.Sprintf("this server does not answer to the name %s; add it to --allow-hosts, or require tokens", input.Quote(name)), http.StatusForbidden)
 	})
 }

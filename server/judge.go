@@ -15,6 +15,7 @@ import (
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/search"
 	"github.com/puzzled/puzzled/internal/task"
 )
 
@@ -205,6 +206,8 @@ func (all allResults) Collect(index int, result *pb.CaseResult, err error) error
 	all[index] = result
 	return err
 }
+
+func (all allResults) Restate(index int, why search.Stop) { restate(all[index], why) }
 
 // leastOutput returns a size that a text's output is sure to reach. Only a text of many
 // cases can pass a reply's limit, and such cases have no witness: a reply is its answer.

@@ -78,6 +78,16 @@ func TestASearchSaysThatItMadeRoomOrWasDrained(t *testing.T) {
 	}
 }
 
+func TestASearchThatOtherCallersLeftShortOfMemorySaysThatItMadeRoom(t *testing.T) {
+	r := start(t, func(c *Config) { c.Limits.PoolMemory, c.Limits.SearchMemory = 52<<20, 40<<20 })
+	r.occupy(testbed.Context(t), running)
+	cave := testbed.Generate(t, &pb.GenerateInputRequest{Puzzle: "walls", Style: "cave", Size: new(int32(600))}).GetWalls()
+	large := &pb.ConnectRegionsRequest{Rows: cave.GetRows(), Diagonal: true, TimeLimit: seconds(20)}
+	if reply, err := r.dialAsAnother().ConnectRegions(testbed.Context(t), large); reply.GetStopReason() != pb.StopReason_STOP_REASON_MADE_ROOM {
+		t.Errorf("got %v, %v", reply.GetStopReason(), err)
+	}
+}
+
 // With no time at all, none of these would be proven.
 func TestATimeLimitOfZeroIsTheDefault(t *testing.T) {
 	r := start(t)

@@ -78,9 +78,9 @@ func (s *Server) buildWeb() {
 	process.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "puzzled_build_info", Help: "Always 1, with the release as a label.", ConstLabels: prometheus.Labels{"version": version.String()},
 	}, func() float64 { return 1 }))
-	mux.Handle("GET /metrics", serve.NeedToken(promhttp.HandlerFor(prometheus.Gatherers{s.metrics, process}, promhttp.HandlerOpts{})))
+	mux.Handle("GET /metrics", serve.NeedToken(s.log, promhttp.HandlerFor(prometheus.Gatherers{s.metrics, process}, promhttp.HandlerOpts{})))
 	if s.config.Debug != nil {
-		mux.Handle("/debug/", serve.NeedToken(s.config.Debug))
+		mux.Handle("/debug/", serve.NeedToken(s.log, s.config.Debug))
 	}
 
 	protocols := new(http.Protocols)

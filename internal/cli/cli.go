@@ -80,8 +80,8 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		Long: `Solve, explain and check five contest puzzles, through the puzzled service.
 With no --addr, the service runs inside this process.
 
-Exit status: 0 done; 1 a wrong answer was found; 2 bad input or usage; 3 time ran
-out, so nothing printed is proven; 4 the service failed or could not be reached.`,
+Exit status: 0 done; 1 a wrong answer was found; 2 bad input or usage; 3 a search
+stopped short of a proof; 4 the service failed or could not be reached.`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

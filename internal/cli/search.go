@@ -55,7 +55,7 @@ func (a *app) sayWhatHelps(stop pb.StopReason) {
 	case stop == pb.StopReason_STOP_REASON_MEMORY_LIMIT:
 		say("it ran out of memory, so more time will not help; a server with --search-memory and --pool-memory over %d GiB may", embeddedMemory>>30)
 	case stop == pb.StopReason_STOP_REASON_MADE_ROOM:
-		say("the server stopped it to make room for another caller; try again later")
+		say("the server cut it short to make room for another caller; try again later")
 	case stop == pb.StopReason_STOP_REASON_DRAINING:
 		say("the server was shutting down; try again")
 	}

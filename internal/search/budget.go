@@ -20,6 +20,8 @@ type Budget struct {
 	// forgetting or by leaving a technique out; only what a first answer needs
 	// is taken regardless.
 	Memory int64
+	// Squeezed is set if other callers hold memory that the search would have had alone.
+	Squeezed bool
 }
 
 // Bytes returns the bound on the live heap.

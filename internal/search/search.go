@@ -40,7 +40,7 @@ func (s Stop) Error() string { return string(s) }
 
 // Stopped returns the reason for a search that has just ended under ctx. Short of a proof, only
 // a lack of memory ends one before its context does.
-func Stopped(ctx context.Context, status Status) Stop {
+func Stopped(ctx context.Context, budget Budget, status Status) Stop {
 	switch given, ok := errors.AsType[Stop](context.Cause(ctx)); {
 	case status.Proven():
 		return ""
@@ -48,6 +48,8 @@ func Stopped(ctx context.Context, status Status) Stop {
 		return given
 	case ctx.Err() != nil:
 		return OutOfTime
+	case budget.Squeezed:
+		return MadeRoom
 	}
 	return OutOfMemory
 }

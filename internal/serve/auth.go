@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -123,16 +124,19 @@ func Authenticate(ctx context.Context) (context.Context, error) {
 }
 
 // NeedToken does the same for a route that is no gRPC method, and so is outside the chain.
-func NeedToken(next http.Handler) http.Handler {
+func NeedToken(log *slog.Logger, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		denied, status := CallOf(r.Context()).denied, http.StatusForbidden
+		call := CallOf(r.Context())
+		denied, status, fields := call.denied, http.StatusForbidden, []any{"route", r.Pattern, "caller", call.LogName, "peer.address", r.RemoteAddr}
 		if denied == nil {
+			log.Debug("served a route", fields...)
 			next.ServeHTTP(w, r)
 			return
 		} else if denied == errUnauthenticated {
 			status = http.StatusUnauthorized
 			w.Header().Set("WWW-Authenticate", "Bearer")
 		}
+		log.Warn("refused a route", append(fields, "reason", denied.reason.String())...)
 		w.Header().Set(ReasonTrailer, denied.reason.String())
 		http.Error(w, denied.message, status)
 	})

@@ -24,6 +24,8 @@ type Collector[R any] interface {
 	Room(index int) int
 	// Collect takes a case's outcome, in place of any earlier one. Its error ends the batch.
 	Collect(index int, outcome R, err error) error
+	// Restate changes why a case's unproven outcome stopped, since its next attempt was cut short.
+	Restate(index int, why search.Stop)
 }
 
 // Batch solves tasks: first those that are no searches, which only the call's deadline stops,
@@ -95,9 +97,10 @@ type batch[R any] struct {
 type attempts[R any] struct {
 	*Task[R]
 	index int
-	// status is that of its outcome, if it has one, and had is the time that this took.
-	status search.Status
-	had    time.Duration
+	// status is that of its outcome, if it has one. had is the time that this took, and spent
+	// that of all its attempts.
+	status     search.Status
+	had, spent time.Duration
 }
 
 func (b batch[R]) search(open []*attempts[R]) (err error) {
@@ -117,7 +120,7 @@ func (b batch[R]) search(open []*attempts[R]) (err error) {
 		}
 		var unproven []*attempts[R]
 		for i, a := range open {
-			again, err := b.attempt(a, (len(open)-i)*part)
+			again, err := b.attempt(a, len(open)-i, part)
 			if err != nil {
 				return err
 			}
@@ -146,21 +149,29 @@ func (b batch[R]) glanceAt(open []*attempts[R]) ([]*attempts[R], error) {
 	return open, nil
 }
 
-// attempt gives a search one of so many parts of the time that is left. It reports whether
-// more time might better the outcome.
-func (b batch[R]) attempt(a *attempts[R], parts int) (again bool, err error) {
+// attempt gives one of so many searches a part of its share of the time that is left, or all
+// of its own limit if that is within its share. It reports whether more time might better the outcome.
+func (b batch[R]) attempt(a *attempts[R], searches, part int) (again bool, err error) {
 	deadline, _ := b.clock.Deadline() // begin gave it one
 	left, answered := time.Until(deadline), a.status != 0
-	own, _ := timeLimit(a.TimeLimit, left) // checked with the case
-	share := min(own, left/time.Duration(parts))
+	own, _ := timeLimit(a.TimeLimit, math.MaxInt64) // checked with the case
+	share := left / time.Duration(searches*part)
+	if own -= a.spent; own <= left/time.Duration(searches) {
+		share = own
+	}
 	switch {
 	case b.abandoned():
 		return false, b.ctx.Err()
 	case b.draining.Err() != nil:
 		return false, ErrDraining // another replica has the time to answer them all
-	case answered && (b.clock.Err() != nil || share <= a.had):
+	case answered && share <= a.had:
 		return false, nil
-	case b.clock.Err() != nil && (left < -overtime || left > 0):
+	case answered && b.clock.Err() != nil:
+		b.into.Restate(a.index, search.Stopped(b.clock, b.place.budget, a.status))
+		return false, nil
+	case b.clock.Err() != nil && left > 0:
+		return false, b.into.Collect(a.index, *new(R), Busy("the batch was stopped to make room for another caller"))
+	case left < -overtime:
 		return false, b.into.Collect(a.index, *new(R), ErrOutOfTime)
 	case a.check(b.into.Room(a.index)) != nil:
 		return false, b.into.Collect(a.index, *new(R), ErrReplyTooLarge)
@@ -171,9 +182,10 @@ func (b batch[R]) attempt(a *attempts[R], parts int) (again bool, err error) {
 	outcome, status, err := a.Solve(ctx, b.place.budget)
 	took := time.Since(began)
 	if answered && err == nil && !status.Proven() && took < a.had {
+		b.into.Restate(a.index, search.Stopped(ctx, b.place.budget, status))
 		return false, nil // it was stopped early, and the earlier outcome stands
 	}
-	a.status, a.had = status, took
-	again = err == nil && !status.Proven() && ctx.Err() != nil && share < own && parts > 1
+	a.status, a.had, a.spent = status, took, a.spent+took
+	again = err == nil && !status.Proven() && ctx.Err() != nil && share < own && searches*part > 1
 	return again, b.into.Collect(a.index, outcome, err)
 }

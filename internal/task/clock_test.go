@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -62,7 +63,7 @@ func TestABatchGivesItsTimeToTheSearchesThatNeedIt(t *testing.T) {
 		"too-large 8s 0s":      {tooLarge, endless, quick},
 		"3.2s 3.2s":            {endless, endless},
 		"6s 900ms":             {needing(1, 6*time.Second, 0), needing(1, 900*time.Millisecond, 0)},
-		"1s 5.5s":              {hurried, endless},
+		"1s 6.1s":              {hurried, endless},
 		"7.7s 0s 0s 0s 0s":     slices.Concat(tasks{endless}, slices.Repeat(tasks{needing(1, time.Millisecond, 0)}, 4)),
 		"10.5s out-of-time 0s": {needing(1, time.Hour, 10*time.Second), endless, quick},
 	} {
@@ -75,11 +76,49 @@ func TestABatchGivesItsTimeToTheSearchesThatNeedIt(t *testing.T) {
 	}
 }
 
+func TestABatchThatMadeRoomDoesNotBlameTime(t *testing.T) {
+	const room = "(it made room for another caller)"
+	endless := needing(1, time.Hour, 0)
+	for at, want := range map[time.Duration]string{
+		100 * time.Millisecond:  "100ms" + room + " busy",
+		1600 * time.Millisecond: "500ms" + room + " 900ms" + room,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r, got := newRunner(t), make(outcomes, 2)
+			time.AfterFunc(at, func() {
+				r.pool.mu.Lock()
+				defer r.pool.mu.Unlock()
+				r.pool.running[0].stop()
+			})
+			if err := Batch(t.Context(), r, []Task[time.Duration]{endless, endless}, durationpb.New(8*time.Second), got); strings.Join(got, " ") != want || err != nil {
+				t.Errorf("at %v: got %v, %v", at, got, err)
+			}
+		})
+	}
+}
+
+func TestACasesOwnLimitCoversAllItsAttempts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hurried, began := needing(1, time.Hour, 0), time.Now()
+		hurried.TimeLimit = durationpb.New(5 * time.Second)
+		err := Batch(t.Context(), newRunner(t), []Task[time.Duration]{hurried, needing(1, 0, 0)}, durationpb.New(8*time.Second), make(outcomes, 2))
+		if took := time.Since(began); took != 5*time.Second || err != nil {
+			t.Errorf("took %v, %v", took, err)
+		}
+	})
+}
+
 type outcomes []string
 
 func (outcomes) Room(int) int { return MaxReply }
 
+func (o outcomes) Restate(index int, why search.Stop) { o[index] += "(" + string(why) + ")" }
+
 func (o outcomes) Collect(index int, took time.Duration, err error) error {
+	if _, busy := errors.AsType[Busy](err); busy {
+		o[index] = "busy"
+		return nil
+	}
 	o[index] = cmp.Or(map[error]string{ErrOutOfTime: "out-of-time", ErrReplyTooLarge: "too-large"}[err], took.Truncate(100*time.Millisecond).String())
 	return nil
 }

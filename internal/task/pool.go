@@ -200,7 +200,7 @@ func (p *pool) offer(t *ticket, owed bool, held holdings) (granted int64, victim
 }
 
 func (p *pool) start(t *ticket, memory int64) {
-	t.budget = search.Budget{Cores: search.NewCores(p.cores), Memory: memory}
+	t.budget = search.Budget{Cores: search.NewCores(p.cores), Memory: memory, Squeezed: memory < t.wanted}
 	if own := p.holdings()[t.caller]; len(own) > 0 {
 		t.budget.Cores = own[0].budget.Cores
 	}

@@ -95,7 +95,7 @@ const (
 	StopReason_STOP_REASON_TIME_LIMIT StopReason = 1
 	// It could do no more in the memory that the server gave it. More time will not help.
 	StopReason_STOP_REASON_MEMORY_LIMIT StopReason = 2
-	// It was stopped to make room for another caller. Try again later.
+	// It was stopped, or given less memory, to make room for another caller. Try again later.
 	StopReason_STOP_REASON_MADE_ROOM StopReason = 3
 	// The replica is stopping. Try again at once.
 	StopReason_STOP_REASON_DRAINING StopReason = 4

@@ -49,7 +49,7 @@ func Solve(ctx context.Context, b *Board, opts Options) (Result, error) {
 		return replay(b, setting, escaped, escaped)
 	default:
 		result, err := solveLarge(ctx, b, opts, defaultTuning())
-		result.Stop = search.Stopped(ctx, result.Status)
+		result.Stop = search.Stopped(ctx, opts.Budget, result.Status)
 		return result, err
 	}
 }

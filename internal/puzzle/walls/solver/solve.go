@@ -48,7 +48,7 @@ func Solve(ctx context.Context, g *Grid, opts Options) (Result, error) {
 		return g.verdict(breaks, bound, maxBreaks)
 	}
 	result, err := g.search(ctx, maxBreaks, opts)
-	result.Stop = search.Stopped(ctx, result.Status)
+	result.Stop = search.Stopped(ctx, opts.Budget, result.Status)
 	return result, err
 }
 

@@ -33,7 +33,7 @@ const ADVICE = {
   STOP_REASON_TIME_LIMIT: "Time ran out. A longer time limit may help.",
   STOP_REASON_MEMORY_LIMIT:
     "The server ran out of memory for it, so more time will not help. The puzzle command has more on your own computer.",
-  STOP_REASON_MADE_ROOM: "The server stopped it to make room for someone else. Press Solve to try again.",
+  STOP_REASON_MADE_ROOM: "The server cut it short to make room for someone else. Press Solve to try again.",
   STOP_REASON_DRAINING: "The server was restarting. Press Solve to try again.",
 };
 
