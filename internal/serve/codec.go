@@ -88,15 +88,17 @@ const (
 	maxSwelling, leastRequest = 6, 16 << 20
 )
 
+func (c *Call) mostItems() int64 { return maxSwelling * max(c.gate.MaxRequestSize, leastRequest) }
+
 func (c *Call) holdDecoded(data []byte, items int64) error {
-	if items > maxSwelling*max(c.gate.MaxRequestSize, leastRequest) {
+	if items > c.mostItems() {
 		return input.Errorf(input.TooLarge, "request", "found too many rows and other items for one call")
 	}
 	return c.Hold(int64(len(data)) + items)
 }
 
 func (c *Call) decodeProto(data []byte, m proto.Message) error {
-	items, err := weigh(data, m.ProtoReflect().Descriptor())
+	items, err := weigh(data, m.ProtoReflect().Descriptor(), c.mostItems())
 	if err := cmp.Or(err, c.holdDecoded(data, items)); err != nil {
 		return err
 	}
@@ -106,24 +108,37 @@ func (c *Call) decodeProto(data []byte, m proto.Message) error {
 	return undecodable(proto.Unmarshal(data, m))
 }
 
-// weigh returns the memory of a message's items. It also checks that its strings are UTF-8,
-// which the generated coders do not. No request's type holds itself, so the depth is small.
-func weigh(data []byte, of protoreflect.MessageDescriptor) (items int64, err error) {
-	for fields := of.Fields(); len(data) > 0 && err == nil; {
-		number, kind, size := protowire.ConsumeField(data)
+// weigh returns the memory of a message's items, and stops once that passes most. It also checks that
+// its strings are UTF-8, which the generated coders do not. No request's type holds itself, so the depth is small.
+func weigh(data []byte, of protoreflect.MessageDescriptor, most int64) (items int64, err error) {
+	// A list's items come together, so its field is looked up once.
+	var field protoreflect.FieldDescriptor
+	var last protowire.Number
+	var kind protoreflect.Kind
+	for len(data) > 0 && items <= most && err == nil {
+		number, wire, tagSize := protowire.ConsumeTag(data)
+		if tagSize < 0 {
+			return 0, undecodable(protowire.ParseError(tagSize))
+		}
+		value, size := protowire.ConsumeBytes(data[tagSize:])
+		if wire != protowire.BytesType {
+			size = protowire.ConsumeFieldValue(number, wire, data[tagSize:])
+		}
 		if size < 0 {
 			return 0, undecodable(protowire.ParseError(size))
 		}
-		_, _, tagSize := protowire.ConsumeTag(data)
-		value, _ := protowire.ConsumeBytes(data[tagSize:])
-		data = data[size:]
-		switch field := fields.ByNumber(number); {
-		case kind != protowire.BytesType || field == nil:
-		case field.Kind() == protoreflect.MessageKind:
+		if data = data[tagSize+size:]; number != last {
+			if field, last = of.Fields().ByNumber(number), number; field != nil {
+				kind = field.Kind()
+			}
+		}
+		switch {
+		case wire != protowire.BytesType || field == nil:
+		case kind == protoreflect.MessageKind:
 			var inner int64
-			inner, err = weigh(value, field.Message())
+			inner, err = weigh(value, field.Message(), most-items)
 			items += messageBytes + inner
-		case field.Kind() == protoreflect.StringKind && !utf8.Valid(value):
+		case kind == protoreflect.StringKind && !utf8.Valid(value):
 			err = input.Errorf(input.Malformed, string(field.Name()), "found bytes that are no UTF-8, expected text")
 		default:
 			items += stringBytes
@@ -136,7 +151,7 @@ func weigh(data []byte, of protoreflect.MessageDescriptor) (items int64, err err
 // refuses a misspelt field, which would be dropped in silence.
 func (c *Call) DecodeJSON(data []byte, m proto.Message) error {
 	var items int64
-	for at, quoted := 0, false; at < len(data); at++ {
+	for at, quoted, most := 0, false, c.mostItems(); at < len(data) && items <= most; at++ {
 		switch char := data[at]; {
 		case char == '"':
 			quoted = !quoted

@@ -239,7 +239,7 @@ func BenchmarkFairness(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			d := startWithTokens(b)
-			ctx, stop := context.WithTimeout(b.Context(), time.Minute)
+			ctx, stop := context.WithTimeout(b.Context(), 2*time.Minute)
 			var busy sync.WaitGroup
 			defer busy.Wait()
 			defer d.Process.Process.Kill() //nolint:errcheck // it only hurries the hog's last calls
