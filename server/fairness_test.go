@@ -19,16 +19,16 @@ import (
 )
 
 // dialAsAnother connects from another address on loopback, and so as another caller.
-func (r *rig) dialAsAnother(options ...client.Option) *client.Client {
+func (r *rig) dialAsAnother() *client.Client {
 	dialer := &net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 2)}}
 	conn, err := dialer.DialContext(testbed.Context(r.t), "tcp", r.httpAddr)
 	if err != nil {
 		r.t.Skipf("this system has only one loopback address: %v", err)
 	}
 	conn.Close()
-	return r.dial(append(options, client.WithDialOptions(grpc.WithContextDialer(func(ctx context.Context, addr string) (net.Conn, error) {
+	return r.dial(client.WithDialOptions(grpc.WithContextDialer(func(ctx context.Context, addr string) (net.Conn, error) {
 		return dialer.DialContext(ctx, "tcp", addr)
-	})))...)
+	})))
 }
 
 func TestAnotherCallerGetsItsShareOfWhatOneHasFilled(t *testing.T) {

@@ -48,7 +48,7 @@ func (t *Tokens) SetTokens(lines []string) error {
 		g.digest, g.name = sha256.Sum256([]byte(token)), fmt.Sprint("token-", i+1)
 		g.caller = "token " + string(g.digest[:])
 		sound := isHeaderWord(token) && !strings.HasPrefix(token, "name=") && !strings.HasPrefix(token, "allow=")
-		for _, word := range strings.Fields(rest) {
+		for word := range strings.FieldsSeq(rest) {
 			switch key, value, _ := strings.Cut(word, "="); {
 			case key == "name" && value != "":
 				g.name, g.caller = value, "name "+value
@@ -132,7 +132,8 @@ func NeedToken(log *slog.Logger, next http.Handler) http.Handler {
 			log.Debug("served a route", fields...)
 			next.ServeHTTP(w, r)
 			return
-		} else if denied == errUnauthenticated {
+		}
+		if denied == errUnauthenticated {
 			status = http.StatusUnauthorized
 			w.Header().Set("WWW-Authenticate", "Bearer")
 		}

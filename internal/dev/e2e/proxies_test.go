@@ -42,7 +42,7 @@ func startHAProxyFrom(t *testing.T, config string, env []string, replicas ...*te
 	}
 	defer socket.Close()
 	cmd := exec.Command(testbed.Tool(t, "haproxy"), "-db", "-f", config)
-	cmd.ExtraFiles, cmd.Env = []*os.File{socket}, append(env, "LISTEN=fd@3")
+	cmd.ExtraFiles, cmd.Env = []*os.File{socket}, append([]string{"LISTEN=fd@3"}, env...)
 	for i := range 3 {
 		d := replicas[i%len(replicas)]
 		_, httpPort, _ := net.SplitHostPort(d.HTTPAddr)
@@ -117,8 +117,8 @@ func TestOneCallersBadLuckBehindNginxHarmsNoOther(t *testing.T) {
 	c, _, _ := shippedNginx(t, testbed.StartDaemon(t))
 	for range 12 {
 		ctx, cancel := context.WithTimeout(testbed.Context(t), 50*time.Millisecond)
-		for range c.Frames(ctx, &pb.SimulatePinballRequest{Board: testbed.Straight(4), TickInterval: durationpb.New(time.Hour)}) {
-			continue
+		if _, err := frames(ctx, c, &pb.SimulatePinballRequest{Board: testbed.Straight(4), TickInterval: durationpb.New(time.Hour)}); err == nil {
+			t.Error("a game with a tick of an hour ended")
 		}
 		cancel()
 	}
