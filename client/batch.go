@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -129,8 +128,12 @@ func (j batchJob) wantingTime(batches [][]int) (left [][]int) {
 }
 
 func ranOutOfTime(result *pb.CaseResult) bool {
-	stop := cmp.Or(result.GetWalls().GetStopReason(), result.GetPinball().GetStopReason())
-	return stop == pb.StopReason_STOP_REASON_TIME_LIMIT || result.GetError().GetReason() == pb.ErrorReason_ERROR_REASON_OUT_OF_TIME
+	for _, reply := range result.ProtoReflect().Range {
+		if search, ok := reply.Message().Interface().(interface{ GetStopReason() pb.StopReason }); ok {
+			return search.GetStopReason() == pb.StopReason_STOP_REASON_TIME_LIMIT
+		}
+	}
+	return result.GetError().GetReason() == pb.ErrorReason_ERROR_REASON_OUT_OF_TIME
 }
 
 // solve fills in the results of the cases at the given indices. Unless it is sure
