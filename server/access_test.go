@@ -19,6 +19,7 @@ import (
 )
 
 func TestATokenMayDoOnlyWhatItIsAllowed(t *testing.T) {
+	t.Parallel()
 	r := start(t, withDebug, func(c *Config) {
 		c.Tokens = []string{"v-secret name=viewer allow=PinballService,JudgeService/CheckOutput", "p-secret\tallow=metrics,ServerReflection  name=prometheus", "bare-secret"}
 	})
@@ -65,6 +66,7 @@ func TestATokenMayDoOnlyWhatItIsAllowed(t *testing.T) {
 }
 
 func TestABadLineOfTokensIsRefusedWithoutBeingShown(t *testing.T) {
+	t.Parallel()
 	for _, lines := range [][]string{
 		{"secret allow="}, {"secret allow=Pinball"}, {"secret allow=JudgeService/secret"}, {"secret allow=metrics, debug"},
 		{"secret alow=metrics"}, {"secret name="}, {"name=secret allow=metrics"}, {"secret allow=metrics", "secret"},
@@ -76,6 +78,7 @@ func TestABadLineOfTokensIsRefusedWithoutBeingShown(t *testing.T) {
 }
 
 func TestAnOpenLoopbackPortAnswersOnlyItsOwnNames(t *testing.T) {
+	t.Parallel()
 	open, guarded := start(t, func(c *Config) { c.AllowHosts = []string{"Site.example:8080"} }), start(t, withTokens)
 	own := []string{"localhost", "LOCALHOST.:1", "a.localhost:1", "127.0.0.1:1", "[::1]:1", "site.example", "site.example:1"}
 	for _, host := range append(own, "evil.example", "localhost.evil.example:1", "127.0.0.1.evil.example", "a.site.example", "notlocalhost") {
@@ -99,6 +102,7 @@ func TestAnOpenLoopbackPortAnswersOnlyItsOwnNames(t *testing.T) {
 }
 
 func TestAFailuresJSONHasItsReason(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, test := range []struct{ path, body, want string }{
 		{dartsPath, `{"game": "1X"}`, "MALFORMED_INPUT"},
@@ -119,6 +123,7 @@ func TestAFailuresJSONHasItsReason(t *testing.T) {
 }
 
 func TestEveryMethodIsMarkedAsFreeOfSideEffects(t *testing.T) {
+	t.Parallel()
 	for _, m := range schema.Methods() {
 		if m.Options().(*descriptorpb.MethodOptions).GetIdempotencyLevel() != descriptorpb.MethodOptions_NO_SIDE_EFFECTS {
 			t.Errorf("%s is not", m.Name())

@@ -27,6 +27,7 @@ func pastTheCap(least int) string {
 }
 
 func TestAnswers(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, test := range []struct{ method, request, want string }{
 		{"ScoreDarts", `{"game": "0S0S0S"}`, `{"score": 0}`},
@@ -82,6 +83,7 @@ func TestAnswers(t *testing.T) {
 }
 
 func TestBadInputNamesItsFieldAndReason(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	wild := `{"rows": ["???", "???", "???"], "launch": "111111111111"}`
 	huge := `{"rows": [` + strings.Repeat(`"`+strings.Repeat(".", 257)+`",`, 256) + `"` + strings.Repeat(".", 257) + `"], "launch": "` + strings.Repeat("0", 4*257) + `"}`
@@ -143,6 +145,7 @@ func TestBadInputNamesItsFieldAndReason(t *testing.T) {
 }
 
 func TestEveryMethodsCommentHoldsAWorkingRequest(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, m := range schema.Methods() {
 		_, req := testbed.Example(t, m)
@@ -153,6 +156,7 @@ func TestEveryMethodsCommentHoldsAWorkingRequest(t *testing.T) {
 }
 
 func TestEveryListedExampleIsSolved(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	list, err := r.ListPuzzles(testbed.Context(t), &pb.ListPuzzlesRequest{})
 	if err != nil || len(list.GetPuzzles()) == 0 {
@@ -166,6 +170,7 @@ func TestEveryListedExampleIsSolved(t *testing.T) {
 }
 
 func TestReflectionServesCommentsAndLinkedTypes(t *testing.T) {
+	t.Parallel()
 	stream, err := reflectionpb.NewServerReflectionClient(start(t).Conn()).ServerReflectionInfo(testbed.Context(t))
 	if err != nil {
 		t.Fatal(err)
@@ -184,6 +189,7 @@ func TestReflectionServesCommentsAndLinkedTypes(t *testing.T) {
 }
 
 func TestTheLargestInputsFitADefaultClient(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	flips, err := r.FlipPancakes(testbed.Context(t), &pb.FlipPancakesRequest{Stack: strings.Repeat("+-", 500_000), Explain: true})
 	if err != nil || len(flips.GetFlips()) != 1_000_000 {
@@ -213,6 +219,7 @@ func TestTheLargestInputsFitADefaultClient(t *testing.T) {
 }
 
 func TestRepliesThatWouldNotFit(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	tall := &pb.Case{Puzzle: &pb.Case_Pancakes{Pancakes: &pb.FlipPancakesRequest{Stack: strings.Repeat("+-", 500_000), Explain: true}}}
 	req := &pb.SolveBatchRequest{Cases: []*pb.Case{tall, tall, {Puzzle: &pb.Case_Darts{Darts: aGame}}}}

@@ -100,6 +100,7 @@ func (s sketch) regions(glyphs []string, diagonal bool) (count int) {
 }
 
 func TestAnyMapComesBackJoinedAndOtherwiseUnchanged(t *testing.T) {
+	t.Parallel()
 	service, ctx, r, joined := start(t), testbed.Context(t), rand.New(rand.NewPCG(5, 6)), 0
 	for range 1000 {
 		s, req, walls, open := randomMap(r)
@@ -136,6 +137,7 @@ func TestAnyMapComesBackJoinedAndOtherwiseUnchanged(t *testing.T) {
 }
 
 func TestTheTypedCallsTakeSolidCellsAndCorners(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, test := range []struct {
 		rows     string
@@ -154,6 +156,7 @@ func TestTheTypedCallsTakeSolidCellsAndCorners(t *testing.T) {
 }
 
 func TestTheLargestMapsFit(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, size := range [][2]int{{1024, 1024}, {256, 4096}, {4096, 256}} {
 		wall := strings.Repeat("█", size[1]-1)

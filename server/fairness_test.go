@@ -32,6 +32,7 @@ func (r *rig) dialAsAnother() *client.Client {
 }
 
 func TestAnotherCallerGetsItsShareOfWhatOneHasFilled(t *testing.T) {
+	t.Parallel()
 	for name, hog := range map[string]func(t *testing.T, r *rig){
 		"the pool and its queue": func(t *testing.T, r *rig) {
 			for _, gauge := range []string{running, running, queued} {

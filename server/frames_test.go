@@ -12,6 +12,7 @@ import (
 )
 
 func TestACollisionTellsWhichWayEachBallCame(t *testing.T) {
+	t.Parallel()
 	r, onMirrors := start(t), 0
 	for seed := range uint64(20) {
 		game := r.simulate(&pb.SimulatePinballRequest{Board: testbed.Board(t, seed, 8, 3)})
@@ -40,6 +41,7 @@ func TestACollisionTellsWhichWayEachBallCame(t *testing.T) {
 }
 
 func TestAStreamResumedWithPlayedRowsRemembersItsWildcards(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, wildcards := range []int32{4, 9} { // within contest size, and past it
 		board := testbed.Board(t, 3, 9, wildcards)
@@ -59,6 +61,7 @@ func TestAStreamResumedWithPlayedRowsRemembersItsWildcards(t *testing.T) {
 }
 
 func TestEachMessageOfALoopingGameHasItsRound(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	began := time.UnixMilli(0) // so long ago that the round passes 32 bits
 	shared, err := r.SharePinball(testbed.Context(t), &pb.SharePinballRequest{

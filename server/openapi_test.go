@@ -13,6 +13,7 @@ import (
 )
 
 func TestOpenAPIDescribesEveryRouteAsItIsServed(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Tokens = []string{"owner"} })
 	type content map[string]struct{ Example json.RawMessage }
 	var described struct {
@@ -47,6 +48,7 @@ func TestOpenAPIDescribesEveryRouteAsItIsServed(t *testing.T) {
 }
 
 func TestARequestThatReachesNoMethodIsToldWhatToSend(t *testing.T) {
+	t.Parallel()
 	url := "http://" + start(t).httpAddr
 	stream, advised := schema.Path(method("SimulatePinball")), regexp.MustCompile(`curl --json '(.*)' HOST(\S+)$`)
 	for _, test := range []struct {

@@ -24,6 +24,7 @@ var (
 )
 
 func TestEveryPuzzleIsPosedInEveryLanguage(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, p := range catalog.Puzzles {
 		for tag, language := range map[string]string{"": "en", "EN_us.UTF-8": "en", "ko": "ko", "ko-KR": "ko"} {

@@ -22,6 +22,7 @@ import (
 func publicWatch(c *Config) { c.Tokens, c.PublicWatch = []string{"owner"}, true }
 
 func TestOnlyWatchingIsEverPublic(t *testing.T) {
+	t.Parallel()
 	for _, public := range []bool{false, true} {
 		r := start(t, publicWatch, func(c *Config) { c.PublicWatch = public })
 		for _, m := range schema.Methods() {
@@ -70,6 +71,7 @@ func shareForLater(t *testing.T, c *client.Client, board *pb.Board) string {
 }
 
 func TestACrowdWithoutTokensShutsNobodyOut(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		side  int32
 		seats int
@@ -107,6 +109,7 @@ func TestACrowdWithoutTokensShutsNobodyOut(t *testing.T) {
 }
 
 func TestAWatcherWithoutATokenIsLimitedAndStartsNoSearch(t *testing.T) {
+	t.Parallel()
 	r := start(t, publicWatch, func(c *Config) { c.Limits.RateLimit, c.Limits.RateBurst = 0.001, 2 })
 	token := shareForLater(t, r.dial(client.WithToken("owner")), testbed.Board(t, 1, 10, 9))
 	searches := func() string {
@@ -126,6 +129,7 @@ func TestAWatcherWithoutATokenIsLimitedAndStartsNoSearch(t *testing.T) {
 }
 
 func TestTheLargestSharedGameCanBeWatchedWithoutAToken(t *testing.T) {
+	t.Parallel()
 	r := start(t, publicWatch)
 	shared, err := r.dial(client.WithToken("owner")).SharePinball(testbed.Context(t),
 		&pb.SharePinballRequest{Board: testbed.Board(t, 1, 256, 256*256), TimeLimit: seconds(0.05)})
@@ -138,6 +142,7 @@ func TestTheLargestSharedGameCanBeWatchedWithoutAToken(t *testing.T) {
 }
 
 func TestOnlyNamedOriginsMayEmbedThePage(t *testing.T) {
+	t.Parallel()
 	for want, origins := range map[string][]string{
 		"'none'": nil,
 		"https://a.example http://*.b.example:8080": {" HTTPS://A.example:443", "http://*.b.example:8080"},

@@ -18,6 +18,7 @@ import (
 )
 
 func TestEveryReplyWithAStatusHasAStopReason(t *testing.T) {
+	t.Parallel()
 	var check func(m protoreflect.MessageDescriptor)
 	check = func(m protoreflect.MessageDescriptor) {
 		for i := range m.Fields().Len() {
@@ -34,6 +35,7 @@ func TestEveryReplyWithAStatusHasAStopReason(t *testing.T) {
 }
 
 func TestEachWayToSearchSaysWhyItStopped(t *testing.T) {
+	t.Parallel()
 	rows := testbed.HardWalls(t).GetRows()
 	grid, text, board := `["`+strings.Join(rows, `", "`)+`"]`, strings.Join(rows, `\n`), protojson.Format(testbed.HardBoard(t, 100))
 	for want, limit := range map[string]func(*Config){
@@ -63,6 +65,7 @@ func TestEachWayToSearchSaysWhyItStopped(t *testing.T) {
 }
 
 func TestASearchSaysThatItMadeRoomOrWasDrained(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Limits.PoolMemory, c.Limits.SearchMemory = 80<<20, 40<<20 })
 	first, second := r.occupy(testbed.Context(t), running), r.occupy(testbed.Context(t), running)
 	other := testbed.HardWalls(t)
@@ -79,6 +82,7 @@ func TestASearchSaysThatItMadeRoomOrWasDrained(t *testing.T) {
 }
 
 func TestASearchThatOtherCallersLeftShortOfMemorySaysThatItMadeRoom(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Limits.PoolMemory, c.Limits.SearchMemory = 52<<20, 40<<20 })
 	r.occupy(testbed.Context(t), running)
 	cave := testbed.Generate(t, &pb.GenerateInputRequest{Puzzle: "walls", Style: "cave", Size: new(int32(600))}).GetWalls()
@@ -90,6 +94,7 @@ func TestASearchThatOtherCallersLeftShortOfMemorySaysThatItMadeRoom(t *testing.T
 
 // With no time at all, none of these would be proven.
 func TestATimeLimitOfZeroIsTheDefault(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	rows := testbed.Generate(t, &pb.GenerateInputRequest{Puzzle: "walls", Style: "cave", Size: new(int32(100))}).GetWalls().GetRows()
 	grid, text, board := `["`+strings.Join(rows, `", "`)+`"]`, strings.Join(rows, `\n`), protojson.Format(testbed.Board(t, 1, 11, 8))
@@ -113,6 +118,7 @@ func TestATimeLimitOfZeroIsTheDefault(t *testing.T) {
 }
 
 func TestATimeLimitStopsNoCaseThatIsNoSearch(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Limits.MaxTimeLimit = time.Nanosecond })
 	text := "100\n" + strings.Repeat("125"+strings.Repeat("0", 9997)+"\n", 100)
 	solved, err := r.SolveText(testbed.Context(t), &pb.SolveTextRequest{Puzzle: "sheep", Text: text})
@@ -125,6 +131,7 @@ func TestATimeLimitStopsNoCaseThatIsNoSearch(t *testing.T) {
 }
 
 func TestRepliesSayWhatTheCapDidAndWhatWasLeftOut(t *testing.T) {
+	t.Parallel()
 	r, ctx := start(t), testbed.Context(t)
 	const far = ".#########."
 	if solved, err := r.SolveText(ctx, &pb.SolveTextRequest{Puzzle: "walls", Text: far}); solved.GetOutput() != "-1\n" || !strings.Contains(fmt.Sprint(solved.GetNotes()), "no_cap") {
@@ -152,6 +159,7 @@ func TestRepliesSayWhatTheCapDidAndWhatWasLeftOut(t *testing.T) {
 }
 
 func TestNoCauseIsLeftOutAtContestSize(t *testing.T) {
+	t.Parallel()
 	r, ctx := start(t), testbed.Context(t)
 	for _, p := range catalog.Puzzles {
 		set, err := r.GetTests(ctx, &pb.GetTestsRequest{Puzzle: p.Name})
@@ -168,6 +176,7 @@ func TestNoCauseIsLeftOutAtContestSize(t *testing.T) {
 }
 
 func TestAWatchClaimsNothingOnATokensWord(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	// header shares a board with its wildcards left empty, edits the token's bound, and watches.
 	header := func(board *pb.Board, bound func(escaped int) int) (*pb.GameHeader, int) {

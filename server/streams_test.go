@@ -44,6 +44,7 @@ func (r *rig) share(req *pb.SharePinballRequest) *pb.WatchPinballRequest {
 func equal[M proto.Message](a, b M) bool { return proto.Equal(a, b) }
 
 func TestAGameMessageByMessage(t *testing.T) {
+	t.Parallel()
 	m := method("SimulatePinball")
 	got, err := invoke(testbed.Context(t), start(t).Client, m, fromJSON(t, m.Input(), `{"board": {"rows": ["1"], "launch": "1010"}, "tick_interval": "0.001s"}`))
 	var want []proto.Message
@@ -63,6 +64,7 @@ func TestAGameMessageByMessage(t *testing.T) {
 }
 
 func TestFromTickGivesTheRestOfTheSameGame(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for seed := range uint64(10) {
 		board := testbed.Board(t, seed, 10, 5)
@@ -82,6 +84,7 @@ func TestFromTickGivesTheRestOfTheSameGame(t *testing.T) {
 }
 
 func TestAStreamEndsWhenItsCallerLeaves(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, err := range r.Frames(testbed.Context(t), &pb.SimulatePinballRequest{Board: testbed.Board(t, 1, 10, 0), TickInterval: seconds(3600)}) {
 		if err != nil {
@@ -94,6 +97,7 @@ func TestAStreamEndsWhenItsCallerLeaves(t *testing.T) {
 }
 
 func TestWatchersOnTwoReplicasFollowOneClock(t *testing.T) {
+	t.Parallel()
 	first, second := start(t), start(t)
 	board := testbed.Board(t, 1, 10, 5)
 	game := first.simulate(&pb.SimulatePinballRequest{Board: board})
@@ -129,6 +133,7 @@ func TestWatchersOnTwoReplicasFollowOneClock(t *testing.T) {
 }
 
 func TestAChosenSettingIsSharedAsItIs(t *testing.T) {
+	t.Parallel()
 	r, played := start(t), []string{"..", "/."}
 	watch := r.share(&pb.SharePinballRequest{Board: &pb.Board{Rows: []string{".?", "/."}, Launch: "11000100"}, PlayedRows: played})
 	for m, err := range r.WatchPinball(testbed.Context(t), watch) {
@@ -141,6 +146,7 @@ func TestAChosenSettingIsSharedAsItIs(t *testing.T) {
 }
 
 func TestEachRoundOfALoopEndsWithTheSummary(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	rounds, before := 0, int32(-1)
 	for m, err := range r.WatchPinball(testbed.Context(t), r.share(&pb.SharePinballRequest{Board: testbed.Board(t, 1, 4, 1), TickInterval: seconds(0.002), Loop: true})) {
@@ -165,6 +171,7 @@ func TestEachRoundOfALoopEndsWithTheSummary(t *testing.T) {
 var crowded = testbed.Straight(256)
 
 func TestASlowWatcherSkipsButASlowSimulationDoesNot(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	simulation, err := pb.NewPinballServiceClient(r.Conn()).SimulatePinball(testbed.Context(t), &pb.SimulatePinballRequest{Board: crowded, TickInterval: seconds(0.001)})
 	if err != nil {
@@ -192,6 +199,7 @@ func TestASlowWatcherSkipsButASlowSimulationDoesNot(t *testing.T) {
 }
 
 func TestAStalledReaderIsCutOff(t *testing.T) {
+	t.Parallel()
 	const stalled = "waited too long for its caller"
 	r := start(t, func(c *Config) { c.Limits.StallTimeout = 100 * time.Millisecond })
 	stream, err := pb.NewPinballServiceClient(r.Conn()).SimulatePinball(testbed.Context(t), &pb.SimulatePinballRequest{Board: crowded})
@@ -210,6 +218,7 @@ func TestAStalledReaderIsCutOff(t *testing.T) {
 }
 
 func TestOpenStreamsAreBounded(t *testing.T) {
+	t.Parallel()
 	for name, limit := range map[string]func(*Config){
 		"count":  func(c *Config) { c.Limits.MaxStreams = 1 },
 		"memory": func(c *Config) { c.Limits.StreamMemory = 1 << 20 },
@@ -232,6 +241,7 @@ func TestOpenStreamsAreBounded(t *testing.T) {
 }
 
 func TestSearchesStreamEverBetterAnswers(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	ctx, cancel := context.WithTimeout(testbed.Context(t), time.Minute)
 	defer cancel()

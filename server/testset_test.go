@@ -41,6 +41,7 @@ func testSet(t *testing.T, r *rig, p *puzzle.Puzzle, seed *uint64) []*pb.Test {
 
 // Judges keep these tests and the verdicts that they gave, so a golden digest never changes.
 func TestGoldenTestSets(t *testing.T) {
+	t.Parallel()
 	eachTestSet(t, func(t *testing.T, _ *rig, p *puzzle.Puzzle, tests []*pb.Test) {
 		digest := sha256.New()
 		for _, test := range tests {
@@ -55,6 +56,7 @@ func TestGoldenTestSets(t *testing.T) {
 
 // Only a test that is alone of its kind, such as N = 0, may be in two sets.
 func TestASeededSetIsItsOwn(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, p := range catalog.Puzzles {
 		samples, own := len(p.Posing.Statement.Samples), testSet(t, r, p, new(uint64(1)))
@@ -79,6 +81,7 @@ func TestASeededSetIsItsOwn(t *testing.T) {
 }
 
 func TestEveryTestIsValidAndRightAndSaysWhyItIsThere(t *testing.T) {
+	t.Parallel()
 	fileName := regexp.MustCompile(`^[a-z0-9][a-z0-9-]+$`)
 	eachTestSet(t, func(t *testing.T, r *rig, p *puzzle.Puzzle, tests []*pb.Test) {
 		seen, outputs := map[string]bool{}, map[string]int{}
@@ -106,6 +109,7 @@ func TestEveryTestIsValidAndRightAndSaysWhyItIsThere(t *testing.T) {
 }
 
 func TestTheTestSetsReachEveryLimit(t *testing.T) {
+	t.Parallel()
 	eachTestSet(t, func(t *testing.T, _ *rig, p *puzzle.Puzzle, tests []*pb.Test) {
 		values := make([][]int, len(p.Posing.Limits))
 		for _, test := range tests {
@@ -127,6 +131,7 @@ func TestTheTestSetsReachEveryLimit(t *testing.T) {
 
 // What is left of a mistake with a parameter is the values for which it is no mistake.
 func TestTheTestSetsFailEveryKnownMistake(t *testing.T) {
+	t.Parallel()
 	harmless := map[string][]string{
 		"walls": {"caps the breaks at 6"},
 		"pinball": {
@@ -147,6 +152,7 @@ func TestTheTestSetsFailEveryKnownMistake(t *testing.T) {
 }
 
 func TestValidationWantsTheExactFormAndTheContestsLimits(t *testing.T) {
+	t.Parallel()
 	r := start(t)
 	for _, test := range []struct{ puzzle, text, message, limit string }{
 		{"darts", "10T*10T*10T*\n", "valid: 1 case", ""},

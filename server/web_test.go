@@ -33,6 +33,7 @@ func envelope(json string) string {
 }
 
 func TestPlainJSON(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Limits.MaxRequestSize = 1000 })
 	for _, test := range []struct {
 		path, body, contentType string
@@ -61,6 +62,7 @@ func TestPlainJSON(t *testing.T) {
 }
 
 func TestAStreamIsPlainJSONToo(t *testing.T) {
+	t.Parallel()
 	url := "http://" + start(t).httpAddr + pb.PinballService_SimulatePinball_FullMethodName
 	reply, body := post(t, http.DefaultClient, url, `{"board": `+smallBoard+`}`)
 	lines := strings.Split(strings.TrimSuffix(body, "\n"), "\n")
@@ -76,6 +78,7 @@ func TestAStreamIsPlainJSONToo(t *testing.T) {
 }
 
 func TestConnectAndGRPCWebClients(t *testing.T) {
+	t.Parallel()
 	// The stream outlasts the read timeout, which must not end it.
 	r := start(t, func(c *Config) { c.Limits.HTTPReadTimeout = 500 * time.Millisecond })
 	for name, protocol := range map[string]connect.ClientOption{
@@ -111,6 +114,7 @@ func TestConnectAndGRPCWebClients(t *testing.T) {
 }
 
 func TestOnlyListedOriginsGetIn(t *testing.T) {
+	t.Parallel()
 	closed, open := start(t), start(t, func(c *Config) { c.CORSOrigins = []string{"https://Friend.example:443", "http://plain.example:443"} })
 	for _, test := range []struct {
 		r            *rig
@@ -133,6 +137,7 @@ func TestOnlyListedOriginsGetIn(t *testing.T) {
 }
 
 func TestAStalledHTTPReaderIsCutOff(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Limits.StallTimeout = 200 * time.Millisecond })
 	watch := r.share(&pb.SharePinballRequest{Board: crowded, TickInterval: seconds(0.001), Loop: true, StartTime: timestamppb.Now()})
 	conn, err := net.Dial("tcp", r.httpAddr)
@@ -180,6 +185,7 @@ func TestASteadyHTTPReaderIsNotCutAndAStalledOneIsToldWhy(t *testing.T) {
 }
 
 func TestAPlainJSONStreamHeedsATimeoutAndAGzipBody(t *testing.T) {
+	t.Parallel()
 	url := "http://" + start(t).httpAddr + pb.PinballService_SimulatePinball_FullMethodName
 	slow := `{"board": ` + smallBoard + `, "tick_interval": "3600s"}`
 	reply, body := post(t, http.DefaultClient, url, string(testbed.Gzip([]byte(slow))), "Content-Encoding", "gzip", "Connect-Timeout-Ms", "500")
@@ -195,6 +201,7 @@ func TestAPlainJSONStreamHeedsATimeoutAndAGzipBody(t *testing.T) {
 }
 
 func TestGRPCWebInBase64(t *testing.T) {
+	t.Parallel()
 	r := start(t, func(c *Config) { c.Limits.StallTimeout = 400 * time.Millisecond })
 	call := func(path string, req proto.Message) (reply *http.Response, messages []string) {
 		data, _ := proto.Marshal(req)
