@@ -45,7 +45,9 @@ func (c *Client) SolveBatch(ctx context.Context, req *pb.SolveBatchRequest, opts
 		return share(ctx, req.GetTimeLimit().AsDuration(), time.Since(began), (calls+batchesAtOnce-1)/batchesAtOnce)
 	}
 	first := shareOf(max(1, len(batches)))
-	inTurns := len(batches) > batchesAtOnce
+	// With no limit and no deadline, each call has the default to itself, so one pass is enough.
+	_, hasDeadline := ctx.Deadline()
+	inTurns := len(batches) > batchesAtOnce && (hasDeadline || req.GetTimeLimit().AsDuration() > 0)
 	if inTurns && first >= firstPass {
 		first /= firstPass
 	}

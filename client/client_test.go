@@ -200,6 +200,17 @@ func TestTheCallsOfABatchShareItsTime(t *testing.T) {
 	}
 }
 
+func TestCallsWithNoTimeToShareEachGetTheDefaultAtOnce(t *testing.T) {
+	cases := slices.Repeat([]*pb.Case{{Puzzle: &pb.Case_Darts{Darts: aGame}}}, 40_000)
+	c := servertest.NewWith(t, server.Config{}, client.WithDialOptions(grpc.WithChainUnaryInterceptor(
+		func(_ context.Context, _ string, req, _ any, _ *grpc.ClientConn, _ grpc.UnaryInvoker, _ ...grpc.CallOption) error {
+			return status.Error(codes.Aborted, req.(*pb.SolveBatchRequest).GetTimeLimit().AsDuration().String())
+		})))
+	if _, err := c.SolveBatch(t.Context(), &pb.SolveBatchRequest{Cases: cases}); status.Convert(err).Message() != "10s" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestACaseThatRanOutOfItsCallsShareGetsTheTimeThatIsLeft(t *testing.T) {
 	cases := slices.Repeat([]*pb.Case{{Puzzle: &pb.Case_Darts{Darts: aGame}}}, 40_000)
 	cases[0] = &pb.Case{Puzzle: &pb.Case_Walls{Walls: testbed.HardWalls(t)}}
