@@ -16,9 +16,9 @@ import (
 	"github.com/spf13/pflag"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/cli/stress"
-	"github.com/puzzled/puzzled/internal/cli/stress/source"
 	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/stress"
+	"github.com/puzzled/puzzled/internal/stress/source"
 )
 
 // sourceGrace is how far past the default time-out a source file may run, as judges allow

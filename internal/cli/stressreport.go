@@ -11,11 +11,11 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/puzzled/puzzled/internal/cli/stress"
-	"github.com/puzzled/puzzled/internal/cli/stress/source"
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/input/lazy"
 	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/stress"
+	"github.com/puzzled/puzzled/internal/stress/source"
 )
 
 // How much is shown of what a program printed, and of a working or a long input.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/cli/stress/learn"
+	"github.com/puzzled/puzzled/internal/stress/learn"
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/puzzle"
 )

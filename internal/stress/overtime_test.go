@@ -8,7 +8,7 @@ import (
 
 	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/cli/stress"
+	"github.com/puzzled/puzzled/internal/stress"
 	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/internal/puzzle/darts"
 	"github.com/puzzled/puzzled/server"

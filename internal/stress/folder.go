@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzled/puzzled/internal/cli/stress/source"
+	"github.com/puzzled/puzzled/internal/stress/source"
 )
 
 // In a program's arguments, these stand for the paths of its input and its output. An

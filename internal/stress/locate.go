@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/puzzled/puzzled/internal/cli/stress/source"
+	"github.com/puzzled/puzzled/internal/stress/source"
 )
 
 // Locate checks that a program which the user named can be started, or says what is

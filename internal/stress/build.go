@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/puzzled/puzzled/internal/cli/stress/source"
+	"github.com/puzzled/puzzled/internal/stress/source"
 	"github.com/puzzled/puzzled/internal/puzzle"
 )
 
