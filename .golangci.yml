@@ -57,6 +57,14 @@ linters:
               desc: generic code knows no puzzle
             - pkg: github.com/puzzled/puzzled/internal/catalog
               desc: generic code knows no puzzle
+        stress:
+          list-mode: lax
+          files: ["**/internal/stress/**", "!$test"]
+          deny:
+            - pkg: github.com/puzzled/puzzled/gen
+              desc: stress works on any problem, and knows nothing of the service
+            - pkg: github.com/puzzled/puzzled/internal/puzzle
+              desc: stress works on any problem, and knows no puzzle
         # The server links no SDK.
         service:
           list-mode: lax

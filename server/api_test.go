@@ -68,7 +68,7 @@ func TestAnswers(t *testing.T) {
 			"verdict": "VERDICT_WRONG_ANSWER", "message": "case 2: wrong answer: found \"1\", expected \"2\"", "caseNumber": 2, "line": 2,
 			"caseInput": "1\n+-\n", "expected": "Case #2: 2", "given": "Case #2: 1", "working": {"pancakes": {"flipCount": 2, "flips": [1, 2]}},
 			"caseCount": 2, "wrongCases": [2], "workingText": "top first       +-\nflip the top 1  --\nflip the top 2  ++\n",
-			"likelyCause": "The answers are those of a program that adds one flip when the top pancake is -, instead of the bottom one, or that adds no flip when the bottom pancake is -."}`},
+			"notes": ["this output does not tell the cause; puzzle stress runs the program on many inputs, and looks for the line at fault"]}`},
 		{"CheckOutput", `{"puzzle": "sheep", "input": "1 0", "output": "case #1:  insomnia"}`, `{"verdict": "VERDICT_ACCEPTED", "message": "accepted: 1 case", "caseCount": 1}`},
 		{"CheckOutput", `{"puzzle": "sheep", "input": "1 1", "output": "Case #1:  10", "exact": true, "verdict_only": true}`, `{
 			"verdict": "VERDICT_MALFORMED_LINE", "message": "case 1: malformed line: found \"Case #1:  10\", expected \"Case #1: 10\"", "caseNumber": 1, "line": 1,

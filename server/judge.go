@@ -25,6 +25,8 @@ const (
 	maxSuspecting = time.Second
 )
 
+const noCause = "this output does not tell the cause; puzzle stress runs the program on many inputs, and looks for the line at fault"
+
 type judgeService struct {
 	pb.UnimplementedJudgeServiceServer
 	*Server
@@ -128,6 +130,10 @@ func (s judgeService) explain(ctx context.Context, reply *pb.CheckOutputResponse
 // suggestCause names the known mistakes that would print all of an output, if they can be
 // tried in a short time.
 func suggestCause(ctx context.Context, reply *pb.CheckOutputResponse, doc document, output string) {
+	var wrong []int
+	for _, n := range reply.GetWrongCases() {
+		wrong = append(wrong, int(n))
+	}
 	left := maxSuspecting
 	if deadline, ok := ctx.Deadline(); ok {
 		left = min(left, time.Until(deadline)/2)
@@ -135,8 +141,10 @@ func suggestCause(ctx context.Context, reply *pb.CheckOutputResponse, doc docume
 	ctx, stop := context.WithTimeout(ctx, left)
 	defer stop()
 	var untried string
-	if reply.LikelyCause, untried = doc.puzzle.LikelyCause(ctx, doc.Cases, output, len(reply.GetWrongCases())); untried != "" {
+	if reply.LikelyCause, untried = doc.puzzle.LikelyCause(ctx, doc.Cases, output, wrong); untried != "" {
 		leaveOut(reply, untried, "likely_cause")
+	} else if reply.GetLikelyCause() == "" {
+		reply.Notes = append(reply.Notes, noCause)
 	}
 }
 

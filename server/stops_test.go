@@ -11,7 +11,6 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/catalog"
 	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/internal/puzzle/pinball/share"
 	"github.com/puzzled/puzzled/internal/serve/schema"
@@ -142,8 +141,9 @@ func TestRepliesSayWhatTheCapDidAndWhatWasLeftOut(t *testing.T) {
 		want                  []string
 	}{
 		{"walls", ".#.", "0", nil},
-		{"walls", strings.Repeat(far+"\n", 11), "3", []string{"likely_cause"}},
-		{"pancakes", "1\n" + strings.Repeat("+-", 50_000), "Case #1: 7", []string{"working_text", "likely_cause"}},
+		{"pancakes", "1\n" + strings.Repeat("+-", 50_000), "Case #1: 7", []string{"working_text"}},
+		{"sheep", "8 1 2 3 4 5 6 7 99999999999", "Case #1: 0 Case #2: 0 Case #3: 0 Case #4: 0 Case #5: 0 Case #6: 0 Case #7: 0 Case #8: 0", nil},
+		{"sheep", "8 99999999999 1 2 3 4 5 6 7", "Case #1: 0 Case #2: 0 Case #3: 0 Case #4: 0 Case #5: 0 Case #6: 0 Case #7: 0 Case #8: 0", []string{"likely_cause"}},
 	} {
 		checked, err := r.CheckOutput(ctx, &pb.CheckOutputRequest{Puzzle: test.puzzle, Input: test.input, Output: test.output})
 		if err != nil || !slices.Equal(checked.GetLeftOut(), test.want) || strings.Count(fmt.Sprint(checked.GetNotes()), "left out") != len(test.want) {
@@ -158,19 +158,26 @@ func TestRepliesSayWhatTheCapDidAndWhatWasLeftOut(t *testing.T) {
 	}
 }
 
-func TestNoCauseIsLeftOutAtContestSize(t *testing.T) {
+// Whatever number is given for a grid, some mistake is likely to match it.
+func TestACauseTakesMoreThanChance(t *testing.T) {
 	t.Parallel()
 	r, ctx := start(t), testbed.Context(t)
-	for _, p := range catalog.Puzzles {
-		set, err := r.GetTests(ctx, &pb.GetTestsRequest{Puzzle: p.Name})
-		if err != nil {
-			t.Fatal(err)
+	cause := func(puzzle, input, output string) string {
+		checked, err := r.CheckOutput(ctx, &pb.CheckOutputRequest{Puzzle: puzzle, Input: input, Output: output})
+		if advised := strings.Contains(fmt.Sprint(checked.GetNotes()), "puzzle stress"); err != nil || advised != (checked.GetLikelyCause() == "") {
+			t.Errorf("%q: got %v, %v", input, checked, err)
 		}
-		for _, test := range set.GetTests() {
-			wrong := strings.TrimSuffix(test.GetOutput(), "\n") + "7"
-			if checked, err := r.CheckOutput(ctx, &pb.CheckOutputRequest{Puzzle: p.Name, Input: test.GetInput(), Output: wrong}); err != nil || strings.Contains(fmt.Sprint(checked.GetNotes()), "too large") {
-				t.Fatalf("%s %s: got %v, %v", p.Name, test.GetName(), checked.GetNotes(), err)
-			}
+		return checked.GetLikelyCause()
+	}
+	for _, test := range []struct{ puzzle, input, output, want string }{
+		{"pinball", "2\n00\n00\n10000001", "2", ""},
+		{"walls", "#.#\n.#.\n#.#", "3", ""},
+		{"darts", strings.Repeat("10S1S1S\n", 9), strings.Repeat("2\n", 9), ""},
+		{"darts", "10S1S0S 10S2S0S 10S3S0S 10S4S0S 10S5S0S 10S6S0S 10S7S0S", "1 2 3 4 5 6 7", ""},
+		{"darts", "10S1S0S 10S2S0S 10S3S0S 10S4S0S 10S5S0S 10S6S0S 10S7S0S 10S8S0S", "1 2 3 4 5 6 7 8", "The answers are those of a program that reads 10 as two digits."},
+	} {
+		if got := cause(test.puzzle, strings.ReplaceAll(test.input, " ", "\n"), test.output); got != test.want {
+			t.Errorf("%q: got %q, want %q", test.input, got, test.want)
 		}
 	}
 }

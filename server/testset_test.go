@@ -143,9 +143,9 @@ func TestTheTestSetsFailEveryKnownMistake(t *testing.T) {
 		suspects := p.Suspects()
 		for _, test := range tests {
 			doc, _ := p.Read(test.GetInput(), contest.Options{})
-			suspects.Observe(t.Context(), doc.Cases, test.GetOutput())
+			suspects.Observe(t.Context(), doc.Cases, test.GetOutput(), nil)
 		}
-		if got := suspects.Causes(); !slices.Equal(got, harmless[p.Name]) {
+		if got := suspects.Left(); !slices.Equal(got, harmless[p.Name]) {
 			t.Errorf("these pass: %q", got)
 		}
 	})

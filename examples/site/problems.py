@@ -73,7 +73,6 @@ class Problems:
             "accepted": accepted,
             "message": checked.message,
             "wrong_cases": list(checked.wrong_cases),
-            "likely_cause": checked.likely_cause,
             "working": checked.working_text,
         }
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/puzzled/puzzled/internal/dev/puzzletest"
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 )
 
 func TestSimpleCasesAreValidAndDescribedAlike(t *testing.T) {
@@ -47,7 +47,7 @@ func TestNearCasesAreValidAndDescribedAlike(t *testing.T) {
 				if clean, _, err := puzzletest.Clean(p, text); err != nil || clean != text || text == p.Input(c) {
 					t.Fatalf("%s: the step from %q to %q: %v", p.Name, p.Input(c), text, err)
 				}
-				if !slices.EqualFunc(p.Diagnosis.Describe(near), first, func(a, b puzzle.Feature) bool { return a.Says == b.Says }) {
+				if !slices.EqualFunc(p.Diagnosis.Describe(near), first, func(a, b feature.Feature) bool { return a.Says == b.Says }) {
 					t.Fatalf("%s: %q is past the contest's limits, or has other features", p.Name, text)
 				}
 			}

@@ -157,6 +157,8 @@ func (a *app) printVerdict(ctx context.Context, name string, verdict *pb.CheckOu
 		a.printSection("likely cause", cause)
 	} else if slices.Contains(verdict.GetLeftOut(), "likely_cause") {
 		a.printSection("likely cause", "Not looked for in full. Try a smaller input that fails.")
+	} else if verdict.GetVerdict() == pb.Verdict_VERDICT_WRONG_ANSWER {
+		a.printSection("to find the cause", "This output does not tell it. To try many inputs, and look for the line at fault:\npuzzle stress "+name+" FILE")
 	}
 	return err
 }

@@ -19,6 +19,7 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts' expected output")
+var thorough = flag.Bool("thorough", false, "also run the transcripts of the toolchains that are slow or seldom installed")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"puzzle": func() { os.Exit(cli.Main(os.Args[1:])) }})
@@ -29,6 +30,10 @@ func TestTranscripts(t *testing.T) {
 	cache, _ := exec.Command("go", "env", "GOCACHE").Output() // with no go, its transcript is skipped
 	goCache := strings.TrimSpace(string(cache))
 	learnerDir := t.TempDir()
+	// A version manager's stand-in for Python takes longer to start than most of these runs.
+	if python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output(); err == nil {
+		_ = os.Symlink(string(python), filepath.Join(learnerDir, "python3"))
+	}
 	if err := testbed.Build(learnerDir, "./internal/dev/learner/cmd/learner"); err != nil {
 		t.Fatal(err)
 	}
@@ -47,6 +52,12 @@ func TestTranscripts(t *testing.T) {
 			closed := testbed.Listen(t)
 			env.Setenv("CLOSED", closed.Addr().String())
 			return closed.Close()
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "thorough" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return *thorough, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits,

@@ -13,6 +13,7 @@ import (
 	"github.com/puzzled/puzzled/internal/catalog"
 	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
 // longestSuggested is the longest case that a message repeats as a command to try.
@@ -47,7 +48,7 @@ func suggestCase(p *puzzle.Puzzle, text string) string {
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("\nthe first line must count the cases; to solve just this one, run: puzzle solve %s --case %s", p.Name, shellWords(p.WriteCase(c)))
+	return fmt.Sprintf("\nthe first line must count the cases; to solve just this one, run: puzzle solve %s --case %s", p.Name, program.Quote(p.WriteCase(c)))
 }
 
 // respellCase turns a case that looks like a flag, such as a stack that starts with -, into --case.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"runtime"
 	"slices"
@@ -14,223 +13,246 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
+	"github.com/puzzled/puzzled/internal/cli/served"
+	"github.com/puzzled/puzzled/internal/contest"
 	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/puzzle"
 	"github.com/puzzled/puzzled/internal/stress"
-	"github.com/puzzled/puzzled/internal/stress/source"
+	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
-// sourceGrace is how far past the default time-out a source file may run, as judges allow
-// the slower languages several times their limit.
-const sourceGrace = 6 * time.Second
-
-// defaultOverrun is how much longer than the default duration a slow program may be hunted.
-const defaultOverrun = 3 * time.Second
+const (
+	// ownTests is how many of a generator's inputs stand in for a test set.
+	ownTests = 100
+	// A generator and a reference are trusted, and may be slow.
+	helperTimeout, helperOutput = 30 * time.Second, 64 << 20
+)
 
 // stressJob is one use of the stress command.
 type stressJob struct {
-	stress.Hunt
+	stress.Limits
 	caseFlags
-	save, only string
-	shrinkTime time.Duration
-	// given is the program and its arguments as the user typed them, and dashed whether -- came first.
-	given  []string
-	dashed bool
-	// file is the source to build, if there is one, and called whether its function is called.
-	file   *source.File
-	called bool
-	// passedOn holds the flags that a repeat of the run needs too.
+	inputs *pb.GenerateInputRequest
+	// base has the files and the limits of every program under test.
+	base                             program.Program
+	save, only, generator, reference string
+	compilerFlags                    string
+	asJSON                           bool
+	// passedOn holds the flags that a repeat of a run needs too.
 	passedOn []string
+
+	// puzzle is nil for a learner's own problem.
+	puzzle  *puzzle.Puzzle
+	problem stress.Problem
 }
 
 func (a *app) stressCommand() *cobra.Command {
-	job := &stressJob{Hunt: stress.Hunt{Inputs: &pb.GenerateInputRequest{}, Program: stress.Program{MaxOutput: 4 << 20}}}
+	job := &stressJob{inputs: &pb.GenerateInputRequest{}, base: program.Program{MaxOutput: 4 << 20}}
 	cmd := &cobra.Command{
-		Use:   "stress NAME {FILE | -- PROGRAM} [ARGS...]",
-		Short: "Find an input that a program gets wrong, and say why",
-		Long: `Run a solution on edge cases, random ones and extreme ones. On a wrong answer, a
-crash or a time-out, shrink the input and show it with both answers, the working,
-when it fails, the nearest input that passes and any likely cause.
+		Use:   "stress {NAME | --generator GEN --reference RIGHT} {FILE... | -- PROGRAM} [ARGS...]",
+		Short: "Find an input that a program gets wrong, and the line at fault",
+		Long: `Run a solution on a puzzle's whole test set, and then on random inputs. If it
+fails, show a small failing input with both answers, when it fails, and the line
+to look at. Several files, or a folder, get a row each.
 
-FILE is Python, JavaScript, C, C++, Java or Go source, which is built once with
-your own toolchain. A file that only defines darts' solution(dartResult) has that
-function called. A solution reads standard input and writes standard output,
-unless you name its files. In ARGS, {input} and {output} stand for such files,
-and {words} for the words of the input. It runs only on this machine.`,
+For any other problem, give a generator, which prints an input for the seed in
+its argument, and a reference solution that is right.
+
+FILE is source in Python, JavaScript, TypeScript, C, C++, Java, Kotlin, C#, Go,
+Rust or Ruby, which is built with your own toolchain. For any other language, put
+-- and then the command that runs it. A file that only defines darts' solution
+has that function called. A solution reads standard input and writes standard
+output, unless you name its files. In ARGS, {input} and {output} stand for such
+files, and {words} for the words of the input. It runs only on this machine.`,
 		Example: `  puzzle stress darts Solution.java
+  puzzle stress walls submissions/
+  puzzle stress --generator gen.py --reference slow.py fast.cpp
   puzzle stress pancakes b.py --input-file B-large.in --output-file B-large.out
-  puzzle stress sheep a.js {input}
   puzzle stress pinball --duration 30s --save bad.txt -- ./mine`,
 		ValidArgsFunction: completeName,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if dash := cmd.ArgsLenAtDash(); len(args) < 2 || dash == 0 || dash > 1 && !source.Known(args[1]) {
-				return usageError(cmd, errors.New("expected a puzzle's name, then a source file, or -- and a program"))
-			}
-			if min(job.Jobs, job.Runs) < 1 || min(job.Duration, job.Program.Timeout) <= 0 || job.Program.MaxOutput < 1 {
-				return errors.New("--jobs, --runs, --duration, --timeout and --max-output must each be more than 0")
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if err := job.prepare(cmd, args); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			solutions, several, err := job.prepare(cmd, args)
+			if err != nil {
 				return err
 			}
-			if job.Service, err = a.connect(); err != nil {
-				return err
-			}
-			return a.stress(cmd.Context(), job)
+			return a.stress(cmd.Context(), job, solutions, several)
 		},
 	}
 	set := cmd.Flags()
-	set.IntVar(&job.Runs, "runs", 2000, "the most inputs to try")
-	set.DurationVar(&job.Duration, "duration", 4*time.Second, "the most time to look for a failure; a report is due 5s after it")
-	set.DurationVar(&job.shrinkTime, "shrink-time", 0, "the most time to shrink one (default a share of the time until the report is due)")
-	set.DurationVar(&job.Program.Timeout, "timeout", 2*time.Second, "the most time that one run may take; a FILE gets up to 6s more unless this is given")
-	set.Var(&job.Program.MaxOutput, "max-output", "the most that one run may print")
+	set.StringVar(&job.generator, "generator", "", "a `program` that prints an input for the seed in its argument")
+	set.StringVar(&job.reference, "reference", "", "a `program` that answers those inputs rightly")
+	set.DurationVar(&job.TestTime, "test-time", time.Minute, "the most time for the test set; a program that needs more is undecided")
+	set.IntVar(&job.Runs, "runs", 2000, "the most inputs to try after the test set")
+	set.DurationVar(&job.Duration, "duration", 4*time.Second, "the most time for those")
+	set.DurationVar(&job.ShrinkTime, "shrink-time", 3*time.Second, "the most time to make a failing input smaller")
+	set.DurationVar(&job.ExplainTime, "explain-time", 20*time.Second, "the most time to find when it fails, and the line")
+	set.DurationVar(&job.base.Timeout, "timeout", 8*time.Second, "the most time that one run may take")
+	set.Var(&job.base.MaxOutput, "max-output", "the most that one run may print")
 	set.IntVar(&job.Jobs, "jobs", runtime.GOMAXPROCS(0), "runs at once")
-	set.StringArrayVar(&job.Program.InputFiles, "input-file", nil, "the `name` of a file that the program reads its input from; may be repeated")
-	set.StringVar(&job.Program.OutputFile, "output-file", "", "the `name` of a file that the program writes its answers to")
+	set.StringVar(&job.compilerFlags, "compiler-flags", "", "more `flags` for the compiler or the interpreter of each FILE")
+	set.StringArrayVar(&job.base.InputFiles, "input-file", nil, "the `name` of a file that the program reads its input from; may be repeated")
+	set.StringVar(&job.base.OutputFile, "output-file", "", "the `name` of a file that the program writes its answers to")
 	set.StringVar(&job.save, "save", "", "write the failing input to this `file`")
 	set.StringVar(&job.only, "only", "", "try just the input in this `file`")
-	set.Uint64Var(&job.Inputs.Seed, "seed", 1, "the `number` that decides the first random input")
-	addShapeFlags(cmd, job.Inputs)
+	set.BoolVar(&job.asJSON, "json", false, "print a line of JSON for each file")
+	set.Uint64Var(&job.inputs.Seed, "seed", 1, "the `number` that decides the first random input")
+	addShapeFlags(cmd, job.inputs)
 	job.add(set)
 	job.addExact(set)
+	cmd.MarkFlagsRequiredTogether("generator", "reference")
 	return cmd
 }
 
-// prepare takes the arguments, and reads the files that they name.
-func (job *stressJob) prepare(cmd *cobra.Command, args []string) (err error) {
-	if job.Puzzle, err = lookup(args[0]); err != nil {
-		return err
+// prepare checks the flags, and returns the solutions that the arguments name.
+func (job *stressJob) prepare(cmd *cobra.Command, args []string) (solutions []solution, several bool, err error) {
+	dash := cmd.ArgsLenAtDash()
+	if job.generator == "" && len(args) > 1 && dash != 0 {
+		if job.puzzle, err = lookup(args[0]); err != nil {
+			return nil, false, err
+		}
+		job.inputs.Puzzle, args, dash = args[0], args[1:], dash-1
 	}
-	job.Inputs.Puzzle, job.Judging, job.given, job.dashed = args[0], job.judging(job.Puzzle), args[1:], cmd.ArgsLenAtDash() == 1
-	if cmd.Flags().Changed("shrink-time") {
-		job.ShrinkTime = &job.shrinkTime
+	if len(args) == 0 || job.generator == "" && job.puzzle == nil {
+		return nil, false, usageError(cmd, errors.New("expected a puzzle's name, or --generator and --reference; then source files, or -- and a program"))
 	}
-	if !cmd.Flags().Changed("duration") {
-		job.Overrun = defaultOverrun
+	if job.Jobs < 1 || job.Runs < 0 || min(job.Duration, job.TestTime, job.base.Timeout) <= 0 || job.base.MaxOutput < 1 {
+		return nil, false, errors.New("--jobs, --duration, --test-time, --timeout and --max-output must each be more than 0, and --runs no less")
 	}
-	job.Hasty = !cmd.Flags().Changed("timeout")
-	job.passedOn = slices.Clone(job.typed)
-	for _, name := range job.Program.InputFiles {
+	job.Strict, job.passedOn = cmd.Flags().Changed("timeout"), slices.Clone(job.typed)
+	for _, name := range job.base.InputFiles {
 		job.passedOn = append(job.passedOn, "--input-file="+name)
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if slices.Contains([]string{"output-file", "timeout", "max-output", "exact"}, flag.Name) {
+		if slices.Contains([]string{"generator", "reference", "compiler-flags", "output-file", "timeout", "max-output", "exact"}, flag.Name) {
 			job.passedOn = append(job.passedOn, "--"+flag.Name+"="+flag.Value.String())
 		}
 	})
-	if job.only != "" {
-		if job.Only, err = readInput(job.Puzzle, job.only, job.options(job.Puzzle)); err != nil {
-			return err
-		}
+	if job.puzzle == nil && (job.typed != nil || !proto.Equal(job.inputs, &pb.GenerateInputRequest{Seed: job.inputs.GetSeed()})) {
+		return nil, false, errors.New("only a puzzle's own inputs have a style, a shape or settings; with --generator, the generator decides")
 	}
-	if job.file, err = job.sourceFile(); err != nil {
+	if solutions, several, err = job.solutions(args, dash); err == nil && several && job.save != "" {
+		err = errors.New("--save takes the failure of one file; for several, --json gives each input")
+	}
+	return solutions, several, err
+}
+
+// pose makes the problem, building any helper within a folder.
+func (a *app) pose(ctx context.Context, job *stressJob, only, dir string) (err error) {
+	if only != "" {
+		job.Runs, job.ShrinkTime, job.ExplainTime = 0, 0, 0
+	}
+	if job.puzzle == nil {
+		own := &stress.Own{FirstSeed: job.inputs.GetSeed(), Least: max(1, min(job.Runs, ownTests)), Exact: job.settings.GetExact(), Only: only}
+		job.problem, job.Runs = own, max(0, job.Runs-own.Least)
+		if own.Generator, err = buildHelper(ctx, "generator", job.generator, dir); err == nil {
+			own.Reference, err = buildHelper(ctx, "reference", job.reference, dir)
+		}
 		return err
 	}
-	if err := job.Program.KeepFilesInRun(job.file); err != nil {
-		return fmt.Errorf("--input-file or --output-file: %w", err)
+	problem := &served.Problem{Puzzle: job.puzzle, Inputs: job.inputs, Judging: job.judging(job.puzzle)}
+	job.problem = problem
+	switch problem.Service, err = a.connect(); {
+	case only != "":
+		problem.Required = []string{only}
+	case err == nil && !problem.Shaped():
+		err = problem.RequireTestSet(ctx)
 	}
-	if job.file == nil {
-		job.Program.Args = slices.Clone(job.given)
-		return job.Program.Locate()
-	}
-	if job.Program.Args = job.given[1:]; job.Hasty {
-		job.Grace = sourceGrace
-	}
-	return nil
+	return err
 }
 
-// sourceFile reads the file to build, or returns nil for a program that runs as it is.
-// An executable script does, unless there is only a function in it to call.
-func (job *stressJob) sourceFile() (*source.File, error) {
-	name := job.given[0]
-	if job.dashed || !source.Known(name) {
-		return nil, nil
+// readOnly returns the one input that the user has picked, if they have.
+func (job *stressJob) readOnly() (string, error) {
+	if job.only == "" {
+		return "", nil
 	}
-	file, err := source.Read(name)
-	if _, notExecutable := exec.LookPath(name); notExecutable != nil {
-		return file, err
+	if job.puzzle != nil {
+		cases, err := readInput(job.puzzle, job.only, job.options(job.puzzle))
+		return job.puzzle.Input(cases...), err
 	}
-	if err == nil && (runtime.GOOS == "windows" || !file.HasInterpreterLine() || file.Defines(job.Puzzle.Posing.Function) && !file.Reads()) {
-		return file, nil
+	data, err := readAll(job.only)
+	if err != nil {
+		return "", err
 	}
-	return nil, nil
+	text, err := contest.Decode(data)
+	if err == nil && strings.TrimSpace(text) == "" {
+		err = errors.New("found no input")
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", displayName(job.only), err)
+	}
+	return text, nil
 }
 
-// run builds the program and hunts. When it returns, no child and no temporary file is left.
-func (job *stressJob) run(ctx context.Context) (report stress.Report, interrupted bool, err error) {
-	ctx, stop := signal.NotifyContext(ctx, stress.EndingSignals()...)
+// stress tests each solution. When it returns, no child and no temporary file is left.
+func (a *app) stress(ctx context.Context, job *stressJob, solutions []solution, several bool) error {
+	only, err := job.readOnly()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "puzzle-build-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	testing, stop := signal.NotifyContext(ctx, program.EndingSignals()...)
 	defer stop()
-	status := newStatusLine("starting")
-	defer status.clear()
-	if job.file != nil {
-		dir, err := os.MkdirTemp("", "puzzle-build-")
-		if err != nil {
-			return report, false, err
-		}
-		defer os.RemoveAll(dir)
-		status.set("building")
-		if job.called, err = job.Program.Build(ctx, job.Puzzle, job.file, dir); ctx.Err() != nil {
-			return report, true, nil
-		} else if err != nil {
-			return report, false, errors.New(strings.TrimSpace(err.Error()))
-		}
-	}
-	job.Progress = func(stage stress.Stage, runs int, failure *stress.Trial) {
-		switch {
-		case failure == nil:
-			status.set("%d runs passed", runs)
-		case stage == stress.Explaining:
-			status.set("found a failure; learning when it comes, from %d runs", runs)
-		default:
-			status.set("found a failure; shrinking it, now %d bytes", len(failure.Input))
-		}
-	}
-	report, err = job.Run(ctx)
-	return report, ctx.Err() != nil, err
-}
-
-// longer is a --duration to suggest when time has run out.
-func (job *stressJob) longer() time.Duration { return max(time.Minute, 4*job.Duration) }
-
-func (a *app) stress(ctx context.Context, job *stressJob) error {
-	timeout := job.Program.Timeout
-	report, interrupted, err := job.run(ctx)
-	switch {
-	case job.file != nil && report.MissingLibrary() != "":
-		return fmt.Errorf("%s needs the library %s, which is not installed", job.given[0], report.MissingLibrary())
-	case report.Failure != nil:
-		if err != nil {
-			say("stopped early: %v", err)
-		}
-		if err := a.printFailure(ctx, job, report); err != nil {
-			return err
-		}
-		return exitWrong
-	case err != nil:
+	if err := a.pose(testing, job, only, dir); testing.Err() != nil {
+		return exitUnproven
+	} else if err != nil {
 		return err
 	}
-	a.printf("passed %s\n", input.Count(report.Runs-report.Undecided, "run"))
-	if report.Undecided > 0 {
-		a.printf("%d more could not be judged within --time-limit\n", report.Undecided)
+	if !several && !job.asJSON {
+		return a.printReport(ctx, job, job.test(testing, solutions[0], dir))
 	}
-	if job.Grace > 0 && report.Slowest > timeout {
-		a.printf("the slowest took %v, which a judge may not allow; --timeout %v makes that a failure\n", report.Slowest.Round(100*time.Millisecond), timeout)
-	}
-	if report.UsualStatus != 0 {
-		a.printf("it ends with exit status %d, which a judge may take for a crash; return 0 from main\n", report.UsualStatus)
-	}
-	if report.OutOfTime {
-		if err := a.out.Flush(); err != nil {
-			return err
+	var rows []result
+	for _, s := range solutions {
+		row := job.test(testing, s, dir)
+		if rows = append(rows, row); job.asJSON {
+			if err := a.printRow(job, row); err != nil {
+				return err
+			}
 		}
-		say("time ended the hunt after %v, at %d of %d runs; to run longer, add --duration %v", report.Hunted, report.Runs, job.Runs, job.longer())
+		// The rest would meet the same trouble.
+		if err = row.sharedTrouble(); err != nil {
+			break
+		}
 	}
-	if interrupted || report.Undecided == report.Runs {
-		return exitUnproven
+	if !job.asJSON {
+		err = errors.Join(a.printTable(rows), err)
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	return worstStatus(rows)
+}
+
+// test builds a solution and hunts.
+func (job *stressJob) test(ctx context.Context, s solution, dir string) (r result) {
+	r.solution = s
+	status := newStatusLine(input.Escape(s.name()) + ": building")
+	defer status.clear()
+	hunt := stress.Hunt{Problem: job.problem, Limits: job.Limits, Progress: func(stage stress.Stage, done, of int) {
+		if of > 0 {
+			status.set("%s: %s, %d of %d", input.Escape(s.name()), stage, done, of)
+		} else {
+			status.set("%s: %s, %s", input.Escape(s.name()), stage, input.Count(done, "run"))
+		}
+	}}
+	if hunt.Dir, r.err = os.MkdirTemp(dir, ""); r.err != nil {
+		return r
+	}
+	defer os.RemoveAll(hunt.Dir)
+	if hunt.Program, r.built, r.err = job.build(ctx, s, hunt.Dir); ctx.Err() != nil {
+		r.Doubt, r.err = "it was interrupted", nil
+	} else if r.err == nil {
+		hunt.Source = r.built
+		r.Report, r.err = hunt.Run(ctx)
+	}
+	if library := r.MissingLibrary(); library != "" && r.built != nil {
+		r.Failure, r.err = nil, fmt.Errorf("%s needs the library %s, which is not installed", s.name(), library)
+	}
+	return r
 }

@@ -1,118 +1,194 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/puzzled/puzzled/internal/input"
-	"github.com/puzzled/puzzled/internal/input/lazy"
-	"github.com/puzzled/puzzled/internal/puzzle"
 	"github.com/puzzled/puzzled/internal/stress"
-	"github.com/puzzled/puzzled/internal/stress/source"
+	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
-// How much is shown of what a program printed, and of a working or a long input.
-const (
-	shownLines = 20
-	shownBytes = 2000
-	shownRows  = 12
-)
+// judgesLimit is the time that a judge usually allows a run.
+const judgesLimit = 2 * time.Second
 
-func (a *app) printFailure(ctx context.Context, job *stressJob, report stress.Report) error {
-	failure, p := report.Failure, job.Puzzle
-	if failure.Fault != "" {
-		a.printf("the program %s\n", failure.Fault)
-	} else {
-		a.printf("%s\n", input.Escape(failure.Verdict.GetMessage()))
+// printReport prints all that is known of one solution, and returns its exit status.
+func (a *app) printReport(ctx context.Context, job *stressJob, r result) (err error) {
+	if r.Failure == nil && r.err != nil {
+		return cmp.Or(r.sharedTrouble(), r.err)
 	}
-	heading, shown := fmt.Sprintf("input (found on run %d; shrinking was cut short)", report.Runs), failure.Input
-	if job.Only != nil {
+	switch slowest, memory := r.usage(); {
+	case r.Failure != nil:
+		if r.err != nil {
+			say("stopped early: %v", r.err)
+		}
+		err = a.printFailure(ctx, job, r)
+	case r.Doubt != "":
+		if a.printf("undecided: %s\n", r.Doubt); r.Stalled != nil {
+			a.printSection("input", elide(r.Stalled.Input))
+		}
+	default:
+		a.printf("%s\nslowest run: %s; peak memory: %s\n", job.describePass(r), slowest, memory)
+		if r.Unjudged > 0 {
+			r.Notes = append(r.Notes, fmt.Sprintf("%d more could not be judged within --time-limit", r.Unjudged))
+		}
+		if !job.Strict && r.Slowest > judgesLimit {
+			r.Notes = append(r.Notes, fmt.Sprintf("a judge may not allow %s; --timeout %v makes that a failure", slowest, judgesLimit))
+		}
+	}
+	if r.built != nil && r.built.Warnings != nil {
+		a.printSection("the compiler warns", elide(strings.Join(r.built.Warnings, "\n")))
+	}
+	if notes := r.notes(); notes != nil {
+		a.printSection("note", strings.Join(notes, "\n"))
+	}
+	return cmp.Or(err, worstStatus([]result{r}))
+}
+
+func (job *stressJob) describePass(r result) string {
+	runs := r.Runs - r.Unjudged
+	if job.puzzle == nil || job.only != "" || r.Tests == 0 {
+		return "passed " + input.Count(runs, "run")
+	}
+	if runs == r.Tests {
+		return fmt.Sprintf("passed all %d tests", r.Tests)
+	}
+	return fmt.Sprintf("passed all %d tests, and %s", r.Tests, input.Count(runs-r.Tests, "more input"))
+}
+
+func (a *app) printFailure(ctx context.Context, job *stressJob, r result) error {
+	failure := r.Failure
+	a.printf("%s\n", input.Escape(r.message()))
+	heading := fmt.Sprintf("input (found on run %d; shrinking was cut short)", r.Runs)
+	switch {
+	case job.only != "":
 		heading = "input"
-	} else if report.Shrunk {
-		heading = fmt.Sprintf("input (found on run %d, and shrunk)", report.Runs)
+	case job.puzzle == nil:
+		heading = "input (the smallest that failed)"
+	case r.Shrunk:
+		heading = fmt.Sprintf("input (found on run %d, and shrunk)", r.Runs)
 	}
-	many := len(failure.Cases) > shownRows/2
+	shown, many := failure.Input, job.puzzle != nil && !job.puzzle.Grid && len(lines(failure.Input)) > shownRows/2
 	if many {
 		shown = elide(shown) // the command that repeats it has it all
+	} else if job.puzzle == nil {
+		shown = clip(shown)
 	}
 	a.printSection(heading, shown)
-	var saveErr error
-	if job.save != "" {
-		saveErr = os.WriteFile(job.save, []byte(failure.Input), 0o666)
-	}
+	saveErr := job.saveFailure(r)
 
-	flags := job.caseFlags
-	flags.explain = true
-	doc, err := p.Read(failure.Input, flags.options(p))
+	expected, proven, err := job.problem.Answer(ctx, failure.Input)
 	if err != nil {
 		return err
 	}
-	results, err := a.solve(ctx, p, 0, doc.Cases, flags)
-	if err != nil {
-		return err
-	}
-	expected, proven := p.Output(results)
-	right, given := elide(expected), clip(failure.Output)
-	if many && failure.Verdict.GetCaseNumber() > 0 {
-		right, given = failure.Verdict.GetExpected(), clip(failure.Verdict.GetGiven())
+	right, given := clip(elide(expected)), clip(failure.Output)
+	if many && failure.Verdict.Case > 0 {
+		right, given = failure.Verdict.Expected, clip(failure.Verdict.Given)
 	}
 	if heading = "expected"; !proven {
 		heading = "the best answer found, not proven"
 	}
 	a.printSection(heading, right)
 	a.printSection("given", given)
-	if failure.Stderr != "" {
-		a.printSection("its standard error", elide(failure.Stderr))
+	if failure.Stderr != "" && r.Place.Finding == "" {
+		a.printSection("its standard error", clip(elide(failure.Stderr)))
 	}
-	i := max(0, int(failure.Verdict.GetCaseNumber())-1)
-	working, err := drawWorking(ctx, a.service, p, doc.Cases[i], results[i])
-	answers, _ := p.Given(failure.Output, len(doc.Cases))
-	a.printSection("working", abridge(p, working, answers[i]))
-	a.printReasons(job, report, expected)
-	a.printSection("to repeat it", job.repeat(failure.Input, job.save != "" && saveErr == nil))
+	if job.puzzle != nil {
+		err = a.printWorking(ctx, job, failure)
+	}
+	a.printReasons(r)
+	a.printPlace(job, r)
+	saved := job.save != "" && saveErr == nil
+	a.printSection("to repeat it", job.feed(failure.Input, saved, job.repeat(r)))
+	if job.puzzle != nil && job.puzzle.Service.Watch != "" {
+		a.printSection("to watch it", job.feed(failure.Input, saved, "puzzle watch"))
+	}
 	return errors.Join(err, saveErr)
 }
 
-// printReasons prints whatever was learnt of why the program fails.
-func (a *app) printReasons(job *stressJob, report stress.Report, expected string) {
-	if report.Condition != nil {
-		a.printSection("fails when", describeCondition(report))
-	} else if report.Hurried {
-		a.printSection("no condition yet", fmt.Sprintf("Time ran out after %s. To learn when it fails, add --duration %v.", input.Count(report.Evidence, "run"), job.longer()))
+func (a *app) printWorking(ctx context.Context, job *stressJob, failure *stress.Trial) error {
+	p, flags := job.puzzle, job.caseFlags
+	flags.explain = true
+	doc, err := p.Read(failure.Input, flags.options(p))
+	if err != nil {
+		return err
 	}
-	if report.Nearest != nil {
-		a.printSection("nearest that passes", describeNearest(report.Failure, report.Nearest))
+	i := max(0, failure.Verdict.Case-1)
+	results, err := a.solve(ctx, p, i, doc.Cases[i:i+1], flags)
+	if err != nil {
+		return err
 	}
-	if len(report.Causes) > 0 {
-		a.printSection("likely cause", fmt.Sprintf("On all %d runs, the answers are those of a program that\n%s.",
-			report.Evidence, strings.Join(report.Causes, ", or that\n")))
-	}
-	if job.called && report.NeverAnswers && slices.Contains([]string{"None", "undefined", "null"}, report.Failure.Output) {
-		a.printSection("probably", job.Puzzle.Posing.Function+" returns nothing. It must return its answer, and not print it.")
-	} else if advice := report.Advice(job.Program, job.code(), expected, shellWords); advice != nil {
-		a.printSection("probably", strings.Join(advice, "\n"))
-	}
+	working, err := drawWorking(ctx, a.service, p, doc.Cases[i], results[0])
+	answers, _ := p.Given(failure.Output, len(doc.Cases))
+	a.printSection("working", abridge(p, working, answers[i]))
+	return err
 }
 
-// code returns the program's source less its comments, if any argument is such a file.
-func (job *stressJob) code() string {
-	if at := slices.IndexFunc(job.given, source.Known); at >= 0 {
-		if file, err := source.Read(job.given[at]); err == nil {
-			return file.Code
+// printReasons prints whatever was learnt of when and why the program fails.
+func (a *app) printReasons(r result) {
+	if r.Content != "" {
+		a.printSection("its answers, the form aside", r.Content)
+	}
+	if r.Condition != nil {
+		a.printSection("fails when", describeCondition(r.Condition))
+	} else if r.Inexplicable {
+		a.printSection("no condition found", "I cannot tell what the failing inputs have in common.")
+	}
+	if r.Others != nil {
+		var shown []string
+		for _, other := range r.Others {
+			shown = append(shown, strings.TrimSuffix(clip(elide(other)), "\n"))
 		}
+		a.printSection("it also fails on", strings.Join(shown, "\n\n"))
 	}
-	return ""
+	if r.Nearest != nil {
+		a.printSection("nearest that passes", describeNearest(r.Failure.Input, r.Nearest.Input, r.Dropped))
+	}
+	if r.Causes != nil {
+		a.printSection("likely cause", fmt.Sprintf("On all %d runs, the answers are those of a program that\n%s.", r.Evidence, strings.Join(r.Causes, ", or that\n")))
+	}
+	if r.Advice != nil {
+		a.printSection("probably", strings.Join(r.Advice, "\n"))
+	}
 }
 
-func describeCondition(report stress.Report) string {
-	c := report.Condition
+// printPlace prints the line to look at with its evidence, or why there is none.
+func (a *app) printPlace(job *stressJob, r result) {
+	var rows []string
+	place := r.Place
+	for i, mend := range place.Mends {
+		if i == 1 {
+			rows = append(rows, "An edit elsewhere does as well, so the bug may be there instead:")
+		}
+		rows = append(rows, fmt.Sprintf("%s:%d", r.name(), mend.Line), "  - "+strings.TrimRight(mend.Before, " \t"), "  + "+mend.After,
+			fmt.Sprintf("With this edit it passed all of %s, %d of them fresh.", input.Count(mend.Inputs, "input"), mend.Fresh))
+	}
+	if place.Frame > 0 && (rows == nil || place.Frame != place.Line()) {
+		what := "It crashed here."
+		if place.Finding != "" {
+			what = "A sanitizer stopped it here: " + place.Finding + "."
+		}
+		rows = append(rows, fmt.Sprintf("%s:%d", r.name(), place.Frame), "    "+lines(r.built.Text)[place.Frame-1], what)
+	}
+	switch {
+	case rows != nil:
+		a.printSection("look at", strings.ReplaceAll(strings.Join(rows, "\n"), "\r", ""))
+	case place.Untried != "":
+		a.printSection("no line found", "No edit was tried, since "+place.Untried+".")
+	case place.Tried < place.Edits:
+		a.printSection("no line found", fmt.Sprintf("None of the likeliest %d small edits makes it right. To try the other %d, add --explain-time %v.",
+			place.Tried, place.Edits-place.Tried, max(2*time.Minute, 4*job.ExplainTime)))
+	case place.Edits > 0:
+		a.printSection("no line found", fmt.Sprintf("None of %d small edits makes it right, so it may take more than one change.", place.Edits))
+	}
+}
+
+func describeCondition(c *stress.Condition) string {
 	counts := fmt.Sprintf("It failed on all %s where this holds", input.Count(c.All.Inside, c.Noun))
 	text := c.Text
 	switch {
@@ -132,30 +208,20 @@ func describeCondition(report stress.Report) string {
 	if c.Off != "" {
 		rows = append(rows, "In these runs, the wrong answer was "+c.Off+".")
 	}
-	if report.Impatience > 0 {
-		rows = append(rows, fmt.Sprintf("To save time, these runs were stopped after %v.", report.Impatience.Round(time.Millisecond)))
-	}
-	if report.GivenUp > 0 {
-		rows = append(rows, "These counts leave out "+input.Count(report.GivenUp, "run")+" that did not end soon.")
-	}
 	return strings.Join(append(rows, c.Notes...), "\n")
 }
 
 // describeNearest shows the near input with a mark under what is not as in the failing one.
 // Of a long one it shows only the line that differs.
-func describeNearest(failing, near *stress.Trial) string {
-	was, now := lines(failing.Input), lines(near.Input)
+func describeNearest(failing, near string, dropped int) string {
+	was, now := lines(failing), lines(near)
 	switch {
-	case len(near.Cases) < len(failing.Cases):
-		dropped := 0
-		for dropped < len(near.Cases) && proto.Equal(near.Cases[dropped], failing.Cases[dropped]) {
-			dropped++
-		}
-		return fmt.Sprintf("the same without case %d", dropped+1)
+	case dropped > 0:
+		return fmt.Sprintf("the same without case %d", dropped)
 	case len(now) < len(was):
-		return elide(near.Input) + "\n^ one size smaller"
+		return elide(near) + "\n^ one size smaller"
 	case len(now) > len(was):
-		return elide(near.Input) + "\n^ one size larger"
+		return elide(near) + "\n^ one size larger"
 	}
 	var rows []string
 	for i, line := range now {
@@ -191,63 +257,34 @@ func marks(was, now string) string {
 	return mark + " was " + old
 }
 
-// repeat returns a command that runs the program on an input again.
-func (job *stressJob) repeat(text string, saved bool) string {
-	command := shellWords(job.given...)
-	if job.file != nil || job.Program.ReadsFile() || job.Program.WritesFile() || job.Program.TakesWords() {
-		// What was built is gone, and files of the user's own must not be written over.
-		words := slices.Concat([]string{"puzzle", "stress", job.Puzzle.Name, "--only", stdinPath}, job.passedOn)
-		if program := job.given; job.file == nil {
-			words = slices.Concat(words, []string{"--"}, program)
-		} else if words = append(words, program[0]); len(program) > 1 {
-			words = slices.Concat(words, []string{"--"}, program[1:])
-		}
-		command = shellWords(words...)
+// repeat returns a command that runs a solution on its standard input.
+func (job *stressJob) repeat(r result) string {
+	p := job.base
+	if p.Args = r.words; r.built == nil && !p.ReadsFile() && !p.WritesFile() && !p.TakesWords() {
+		return program.Quote(append([]string{asPath(r.words[0])}, r.words[1:]...)...)
 	}
-	if saved {
-		return command + " < " + shellWords(job.save)
+	// What was built is gone, and files of the user's own must not be written over.
+	words := []string{"puzzle", "stress"}
+	if job.puzzle != nil {
+		words = append(words, job.puzzle.Name)
 	}
-	return "printf '%s\\n' " + shellWords(lines(text)...) + " | " + command
+	rest := r.words
+	if words = slices.Concat(words, []string{"--only", stdinPath}, job.passedOn); !r.asItIs {
+		words, rest = append(words, rest[0]), rest[1:]
+	}
+	if len(rest) > 0 {
+		words = slices.Concat(words, []string{"--"}, rest)
+	}
+	return program.Quote(words...)
 }
 
-func lines(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
-
-// abridge keeps the rows of a working that matter to someone who gave that answer.
-func abridge(p *puzzle.Puzzle, working, given string) string {
-	if rows := lines(working); len(rows) > shownRows && p.Diagnosis.Abridge != nil {
-		return strings.Join(p.Diagnosis.Abridge(rows, given), "\n")
+// feed returns a command with an input on its standard input.
+func (job *stressJob) feed(text string, saved bool, command string) string {
+	switch {
+	case saved:
+		return command + " < " + program.Quote(job.save)
+	case job.puzzle == nil && len(text) > shownBytes:
+		return "The input is long. Add --save FILE to keep it, and then --only FILE to try just that."
 	}
-	return elide(working)
-}
-
-// elide leaves out the middle of a long text.
-func elide(text string) string {
-	rows := lines(text)
-	if left := len(rows) - shownRows; left > 1 {
-		rows = slices.Replace(rows, shownRows/2, len(rows)-shownRows/2, fmt.Sprintf("(%d more lines)", left))
-	}
-	return strings.Join(rows, "\n")
-}
-
-// clip returns the start of what a program printed.
-func clip(text string) string {
-	lines := strings.SplitAfterN(text[:min(len(text), shownBytes)], "\n", shownLines+1)
-	start := strings.Join(lines[:min(len(lines), shownLines)], "")
-	if len(start) < len(text) {
-		return strings.TrimSuffix(start, "\n") + "\n(and more)"
-	}
-	return text
-}
-
-var plainWord = lazy.Compile(`^[\w./:=+-]+$`)
-
-// shellWords quotes words for a POSIX shell.
-func shellWords(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord().MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
+	return "printf '%s\\n' " + program.Quote(lines(text)...) + " | " + command
 }

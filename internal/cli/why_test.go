@@ -10,6 +10,7 @@ import (
 	"github.com/puzzled/puzzled/internal/catalog"
 	"github.com/puzzled/puzzled/internal/dev/learner"
 	"github.com/puzzled/puzzled/internal/dev/puzzletest"
+	"github.com/puzzled/puzzled/internal/feature"
 	"github.com/puzzled/puzzled/internal/puzzle"
 )
 
@@ -42,9 +43,9 @@ func TestAKnownMistakeMatchesTheLearnersBug(t *testing.T) {
 		p, _ := catalog.Named(test.puzzle)
 		suspects := p.Suspects()
 		for c := range smallCases(t, p) {
-			suspects.Observe(t.Context(), []*pb.Case{c}, answerOf(p, test.bug, c))
+			suspects.Observe(t.Context(), []*pb.Case{c}, answerOf(p, test.bug, c), nil)
 		}
-		if got := strings.Join(suspects.Causes(), ", or "); got != test.cause {
+		if got := strings.Join(suspects.Left(), ", or "); got != test.cause {
 			t.Errorf("%s %s: got %q, want %q", test.puzzle, test.bug, got, test.cause)
 		}
 	}
@@ -53,15 +54,13 @@ func TestAKnownMistakeMatchesTheLearnersBug(t *testing.T) {
 func TestAFeatureHoldsJustWhereTheLearnerFails(t *testing.T) {
 	for _, test := range []struct{ puzzle, bug, says string }{
 		{"walls", "up", "the answer would differ if no step led up"},
-		{"walls", "left", "the answer would differ if no step led left, in a flood from the first cell that is open after the breaks"},
-		{"walls", "diagonal", "the answer would differ if a step led diagonally too"},
 		{"pinball", "empty", "a wildcard must be left empty"},
 	} {
 		p, _ := catalog.Named(test.puzzle)
 		failures := 0
 		for c := range smallCases(t, p) {
 			features := p.Diagnosis.Describe(c)
-			holds := features[slices.IndexFunc(features, func(f puzzle.Feature) bool { return f.Says == test.says })].Value
+			holds := features[slices.IndexFunc(features, func(f feature.Feature) bool { return f.Says == test.says })].Value
 			if fails := answerOf(p, test.bug, c) != answerOf(p, "", c); fails != (holds == 1) {
 				t.Errorf("%s %s: on %q, failing is %v", test.puzzle, test.bug, p.Input(c), fails)
 			}

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
+	"github.com/puzzled/puzzled/internal/feature"
 )
 
 // Diagnosis is what it takes to explain a right answer, and to find why a program gives
@@ -20,7 +21,7 @@ type Diagnosis struct {
 	Mistakes []Mistake
 	// Describe, if set, returns the same features of every case in the same order, the
 	// plainest first. It returns none for a case that is too large.
-	Describe func(*pb.Case) Features
+	Describe func(*pb.Case) feature.List
 	// Simple, if set, is the kind of case in which a bug shows most plainly.
 	Simple *Subset
 	// Shrink yields valid cases that are smaller than the given one, boldest first.
@@ -31,6 +32,17 @@ type Diagnosis struct {
 	// Disputed, if set, reports whether the contest may have no such case. No program
 	// is blamed for one.
 	Disputed func(*pb.Case) bool
+}
+
+// Subset is a simpler kind of case, of which more can be said. `puzzle stress` keeps to
+// these where the failure is one of them, and no clean condition holds of all cases.
+type Subset struct {
+	// Name is what they are called, as "boards with no wildcards".
+	Name string
+	// Into returns one of them that is like the given case.
+	Into func(*pb.Case) *pb.Case
+	// Describe is as a Puzzle's, and returns no features for any other case.
+	Describe func(*pb.Case) feature.List
 }
 
 // Working draws how a case was solved, in ASCII, since many terminals give arrows and box

@@ -12,25 +12,20 @@ import (
 	"github.com/puzzled/puzzled/internal/contest"
 )
 
-// What a program may do with a case, other than print a number.
-const (
-	// PrintsWord stands for the format's Word.
-	PrintsWord = math.MinInt + iota
-	// TimesOut stands for a run that was stopped, on this case or on another of its text.
-	TimesOut
-)
+// PrintsWord stands for the format's Word, where a program's answer is a number.
+const PrintsWord = math.MinInt
 
-// fittingCases is how many wrong cases it takes to fit a parameter to a single output.
-// With fewer, some value fits almost any answer.
-const fittingCases = 3
+// Wrong answers are mostly small numbers close to the right one, so some mistake matches one or
+// two of them by chance. It is named only if it gives manyWrong different ones, or else fewWrong
+// and also tells those from the right answers among manyCases.
+const fewWrong, manyWrong, manyCases = 3, 8, 100
 
 // Mistake is one wrong way to solve a puzzle.
 type Mistake struct {
 	// Cause completes "a program that ...". With a parameter, it has a %s for its value.
 	Cause string
-	// Values are those that its parameter may take, in rising order, and Usual the ones
-	// that are common enough to be named on the evidence of one case.
-	Values, Usual []int
+	// Values are those that its parameter may take, in rising order.
+	Values []int
 	// Run starts a program that makes the mistake, on one input.
 	Run func() Program
 }
@@ -70,6 +65,8 @@ func Between(low, high int) (values []int) {
 // Suspects is the mistakes that match all of a program's answers so far.
 type Suspects struct {
 	format *contest.Format
+	// seen holds the text of each case, and wrong of those that were answered wrongly.
+	seen, wrong map[string]bool
 	// left holds each with the values that still fit; one with no parameter has a 0.
 	left []Mistake
 	// tooLarge is true if one was dropped only because a case was too large for it.
@@ -78,23 +75,24 @@ type Suspects struct {
 
 // Suspects starts with every mistake known for the puzzle.
 func (p *Puzzle) Suspects() *Suspects {
-	s := &Suspects{format: &p.Format, left: slices.Clone(p.Diagnosis.Mistakes)}
+	s := &Suspects{format: &p.Format, seen: map[string]bool{}, wrong: map[string]bool{}, left: slices.Clone(p.Diagnosis.Mistakes)}
 	for i, m := range s.left {
 		if s.left[i].Values = slices.Clone(m.Values); m.Values == nil {
-			s.left[i].Values, s.left[i].Usual = []int{0}, []int{0}
+			s.left[i].Values = []int{0}
 		}
 	}
 	return s
 }
 
-// LikelyCause returns a sentence that names the mistakes which would print all of one
-// output, or nothing. Where there is nothing, it also tells why they were not all tried, if so.
-func (p *Puzzle) LikelyCause(ctx context.Context, cases []*pb.Case, output string, wrongCases int) (cause, untried string) {
+// LikelyCause returns a sentence that names the mistakes which would print all of one output,
+// whose wrong cases count from 1, or nothing. Where there is nothing, it also tells why they were
+// not all tried, if so.
+func (p *Puzzle) LikelyCause(ctx context.Context, cases []*pb.Case, output string, wrong []int) (cause, untried string) {
 	s := p.Suspects()
-	for i := 0; i < len(s.left) && wrongCases < fittingCases; i++ {
-		s.left[i].Values = slices.Clone(s.left[i].Usual)
+	if s.count(cases, wrong); s.mayBeChance() {
+		return "", ""
 	}
-	switch s.Observe(ctx, cases, output); {
+	switch s.Observe(ctx, cases, output, nil); {
 	case len(s.left) > 0:
 		return "The answers are those of a program that " + strings.Join(s.Causes(), ", or that ") + ".", ""
 	case ctx.Err() != nil:
@@ -107,7 +105,8 @@ func (p *Puzzle) LikelyCause(ctx context.Context, cases []*pb.Case, output strin
 
 // Observe rules out each mistake that would not have printed this output. If ctx ends
 // it rules out all, since they were not tried.
-func (s *Suspects) Observe(ctx context.Context, cases []*pb.Case, output string) {
+func (s *Suspects) Observe(ctx context.Context, cases []*pb.Case, output string, wrong []int) {
+	s.count(cases, wrong)
 	given, formed := s.format.Given(output, len(cases))
 	answers := make([]int, len(cases))
 	for i := 0; i < len(cases) && formed; i++ {
@@ -115,9 +114,10 @@ func (s *Suspects) Observe(ctx context.Context, cases []*pb.Case, output string)
 		if answers[i], err = strconv.Atoi(given[i]); err != nil {
 			answers[i] = PrintsWord
 		}
-		formed = err == nil && answers[i] > TimesOut || strings.EqualFold(given[i], s.format.Word)
+		formed = err == nil && answers[i] != PrintsWord || strings.EqualFold(given[i], s.format.Word)
 	}
-	s.keep(func(m *Mistake) {
+	for k := range s.left {
+		m := &s.left[k]
 		program := m.Run()
 		for i := 0; i < len(cases) && len(m.Values) > 0; i++ {
 			var gives func(int, int) bool
@@ -127,33 +127,33 @@ func (s *Suspects) Observe(ctx context.Context, cases []*pb.Case, output string)
 			}
 			m.Values = slices.DeleteFunc(m.Values, func(value int) bool { return gives == nil || !gives(value, answers[i]) })
 		}
-	})
-}
-
-// ObserveTimeOut rules out each mistake that would have got through all of the cases.
-func (s *Suspects) ObserveTimeOut(cases []*pb.Case) {
-	s.keep(func(m *Mistake) {
-		program := m.Run()
-		var stalling []int
-		for _, c := range cases {
-			if gives := program(c); gives != nil {
-				stalling = append(stalling, slices.DeleteFunc(slices.Clone(m.Values), func(value int) bool { return !gives(value, TimesOut) })...)
-			}
-		}
-		m.Values = slices.DeleteFunc(m.Values, func(value int) bool { return !slices.Contains(stalling, value) })
-	})
-}
-
-// keep lets narrow take values from each mistake, and drops those that have none left.
-func (s *Suspects) keep(narrow func(*Mistake)) {
-	for i := range s.left {
-		narrow(&s.left[i])
 	}
 	s.left = slices.DeleteFunc(s.left, func(m Mistake) bool { return len(m.Values) == 0 })
 }
 
-// Causes returns those that are left.
+func (s *Suspects) count(cases []*pb.Case, wrong []int) {
+	for i := 0; i < len(cases) && len(s.seen) < manyCases; i++ {
+		s.seen[s.format.WriteCase(cases[i])] = true
+	}
+	for i := 0; i < len(wrong) && len(s.wrong) < manyWrong; i++ {
+		s.wrong[s.format.WriteCase(cases[wrong[i]-1])] = true
+	}
+}
+
+func (s *Suspects) mayBeChance() bool {
+	return len(s.wrong) < manyWrong && (len(s.wrong) < fewWrong || len(s.seen) < manyCases)
+}
+
+// Causes returns those that are left, once enough wrong answers have ruled out chance.
 func (s *Suspects) Causes() []string {
+	if s.mayBeChance() {
+		return nil
+	}
+	return s.Left()
+}
+
+// Left returns those that have not been ruled out.
+func (s *Suspects) Left() []string {
 	var causes []string
 	for _, m := range s.left {
 		fitted := strconv.Itoa(m.Values[0])

@@ -2,12 +2,15 @@ package stress
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/puzzled/puzzled/internal/input/lazy"
+	"github.com/puzzled/puzzled/internal/stress/program"
+	"github.com/puzzled/puzzled/internal/stress/source"
 )
 
 var (
@@ -30,31 +33,56 @@ func (r Report) MissingLibrary() string {
 	return firstGroup(missingLibrary(), r.Failure.Stderr)
 }
 
-// Advice says what is probably wrong with how a program is run, or with the form of its
-// output. code is its source less the comments, if that is known, and quote quotes words
-// for the user's shell.
-func (r Report) Advice(p Program, code, expected string, quote func(...string) string) (advice []string) {
-	run := r.Failure
-	said := run.Stderr + "\n" + run.Printed + "\n" + run.Output
-	add := func(format string, args ...any) { advice = append(advice, fmt.Sprintf(format, args...)) }
-	switch library := r.MissingLibrary(); {
+// advise says what is probably wrong with how the program is run, or with the form of its output.
+func (h *Hunt) advise(ctx context.Context, habits habits) []string {
+	const noPrompt = "It prints a prompt or other text as well as its answers. A judge reads all of standard\noutput, so take that text out, or print it to standard error."
+	run := h.report.Failure
+	expected, _, _ := h.Problem.Answer(ctx, run.Input) // with none, no advice rests on it
+	read, _ := readLoosely(run.Output, expected)
+	switch library := h.report.MissingLibrary(); {
 	case library != "":
 		return []string{fmt.Sprintf("It needs the library %s, which is not installed.", library)}
-	case r.TripsOnLastLineEnd:
+	case habits.tripsOnLineEnd:
 		return []string{"It takes the line end after the last case for one more case, and passes without it.\nA contest's files have that line end, so trim the input, or go by its count."}
-	case r.Warning != "":
-		return []string{"A function may end without returning a value, which can crash or hang a C++ program:\n" + r.Warning}
-	case run.Fault == "" && len(caseLabel().FindAllString(run.Output, -1)) > len(run.Cases)+1 && strings.HasPrefix(run.Output, expected):
+	case habits.wantsNoCount:
+		advice := []string{"It reads one case with no count before it, and answers that rightly. The first line of\nthe input says how many cases follow, and each needs a line of output."}
+		if habits.saysMore {
+			advice = append(advice, noPrompt)
+		}
+		return advice
+	case run.Fault == "" && len(caseLabel().FindAllString(run.Output, -1)) > strings.Count(expected, "\n")+1 && strings.HasPrefix(run.Output, expected):
 		return []string{"It answers more cases than there are. The first line of the input says how many."}
-	case !run.answered() && run.Fault == "" && endsWithAnswers(run.Output, expected):
-		return []string{"It prints a prompt or other text as well as its answers. A judge reads all of standard\noutput, so take that text out, or print it to standard error."}
-	case r.OnlyTogether && r.Causes == nil:
+	case run.Verdict.Outcome == Malformed && read == rightAmongOther:
+		return []string{noPrompt}
+	case habits.onlyTogether:
 		return []string{"Each of these cases passes alone, so something is kept from one case to the next."}
-	case run.TimedOut && !r.NeverAnswers:
+	case run.TimedOut && !habits.neverAnswers:
 		return []string{"It may be in a loop that never ends. If it is right but slow, give it a longer --timeout."}
-	case !r.NeverAnswers:
+	case !habits.neverAnswers:
 		return nil
+	case h.Source != nil && slices.Contains([]string{"None", "undefined", "null"}, run.Output) && h.Program.WritesFile():
+		return []string{"Its function returns nothing. It must return its answer, and not print it."}
 	}
+	return adviseOnFiles(h.Program, run, h.code(), habits.unvarying)
+}
+
+// code returns the program's source less its comments, if that is known or is among its arguments.
+func (h *Hunt) code() string {
+	if h.Source != nil {
+		return h.Source.Code
+	}
+	if at := slices.IndexFunc(h.Program.Args, source.Known); at >= 0 {
+		if file, err := source.Read(h.Program.Args[at]); err == nil {
+			return file.Code
+		}
+	}
+	return ""
+}
+
+// adviseOnFiles is for a program that never answers, and may want its input or its output elsewhere.
+func adviseOnFiles(p program.Program, run *Trial, code string, unvarying bool) (advice []string) {
+	said := run.Stderr + "\n" + run.Printed + "\n" + run.Output
+	add := func(format string, args ...any) { advice = append(advice, fmt.Sprintf(format, args...)) }
 	ifOnlyAFunction := "If it only defines the puzzle's function, give its source file with no -- before it."
 	if p.Built {
 		ifOnlyAFunction = "If it only defines functions, it needs code that reads the input and prints the answers."
@@ -66,26 +94,26 @@ func (r Report) Advice(p Program, code, expected string, quote func(...string) s
 		input = cmp.Or(missing, input)
 	}
 	switch spelt := p.Built && strings.Contains(strings.ReplaceAll(code, `\\`, `\`), input); {
-	case p.TakesWords() || p.mentions(InputMark) || p.ReadsFile() && (input == "" || input == output || p.opens(input) || run.Fault == ""):
-	case input != "" && !fitsInRun(input) && !spelt:
+	case p.TakesWords() || p.Mentions(program.InputMark) || p.ReadsFile() && (input == "" || input == output || p.Opens(input) || run.Fault == ""):
+	case input != "" && !program.FitsInRun(input) && !spelt:
 		add("It reads the file %s. Give that a relative name in the program, and pass the name to --input-file.", input)
 	case input != "":
-		add("It reads a file: add --input-file %s", quote(input))
+		add("It reads a file: add --input-file %s", program.Quote(input))
 	case readsArgument().MatchString(code) || code == "" && wantsArgument().MatchString(said):
-		add("It takes arguments. For a file's name, put %s after the program, and %s if it writes one too.\nFor the input itself, put %s there.", InputMark, OutputMark, WordsMark)
+		add("It takes arguments. For a file's name, put %s after the program, and %s if it writes one too.\nFor the input itself, put %s there.", program.InputMark, program.OutputMark, program.WordsMark)
 	}
 	if output = cmp.Or(run.Stray, output); output != "" && output != p.OutputFile && (run.Unwritten || !p.WritesFile()) {
-		add("It writes a file: add --output-file %s", quote(output))
+		add("It writes a file: add --output-file %s", program.Quote(output))
 	}
 	switch {
 	case advice != nil:
 	case run.TimedOut:
 		add("It may wait for more input than there is, or be slow to start; --timeout gives it longer.")
 	case run.Unwritten && run.Fault == "":
-		add("It did not write its output file. If it prints its answers, leave out --output-file and %s.", OutputMark)
+		add("It did not write its output file. If it prints its answers, leave out --output-file and %s.", program.OutputMark)
 	case strings.TrimSpace(run.Output) == "" && (run.Fault == "" || run.Stderr == ""):
 		add("It prints nothing. If it reads or writes a file, name that with --input-file or --output-file.\n%s", ifOnlyAFunction)
-	case run.answered() || r.Unvarying && run.Fault == "":
+	case unvarying && run.Fault == "":
 		add("It prints the same whatever its input. If it reads a file, name that with --input-file.\n%s", ifOnlyAFunction)
 	}
 	return advice

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-
-	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 )
 
 // leastWrongAnswers is how many it takes to say that they are always off in some way.
@@ -17,7 +15,7 @@ type miss struct{ given, right int }
 
 // howOff says what all the wrong answers have in common, if anything.
 func (q *inquiry) howOff(ctx context.Context) string {
-	var cases []*pb.Case
+	var cases []Case
 	var given []string
 	for i, s := range q.sampled {
 		if q.theory.Samples[i].Failed {
@@ -30,15 +28,12 @@ func (q *inquiry) howOff(ctx context.Context) string {
 	if len(slices.Compact(slices.Clone(given))) == 1 {
 		return "always " + given[0]
 	}
-	reply, err := q.Service.SolveBatch(ctx, &pb.SolveBatchRequest{Cases: cases, TimeLimit: q.Judging.GetTimeLimit()})
-	if err != nil {
-		return ""
-	}
 	var misses []miss
-	for i, result := range reply.GetResults() {
+	for i, c := range cases {
+		answer, proven, _ := q.Problem.Answer(ctx, q.anatomy.Join(c))
 		number, givenErr := strconv.Atoi(given[i])
-		right, rightErr := strconv.Atoi(q.Puzzle.Answer(result).Text)
-		if givenErr != nil || rightErr != nil || result.GetError() != nil {
+		right, rightErr := strconv.Atoi(q.anatomy.Given(answer, 1)[0])
+		if givenErr != nil || rightErr != nil || !proven {
 			return ""
 		}
 		misses = append(misses, miss{number, right})

@@ -4,111 +4,79 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"strings"
 	"time"
-
-	"google.golang.org/protobuf/proto"
-
-	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 )
 
-// mostAhead is how many inputs may wait for each job.
+// mostAhead is how many results may wait, for each job, behind one that is slow.
 const mostAhead = 4
 
-// tryEach is tryUntil, but at the deadline it also ends the runs that have begun.
-func (h *Hunt) tryEach(ctx context.Context, deadline time.Time, inputs iter.Seq[[]*pb.Case], hear func(*Trial) (more bool)) error {
-	timed, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	defer time.AfterFunc(time.Until(deadline), func() { stop(context.DeadlineExceeded) }).Stop()
-	err := h.tryUntil(timed, deadline, inputs, hear)
-	if errors.Is(context.Cause(timed), context.DeadlineExceeded) {
-		return ctx.Err()
-	}
-	return err
-}
-
-// tryUntil runs the program on each input, several at a time, until hear wants no
-// more or the deadline passes. Trials are heard in the inputs' order, so the same
-// program fails on the same input however the runs interleave, unless a scout finds one first.
-func (h *Hunt) tryUntil(ctx context.Context, deadline time.Time, inputs iter.Seq[[]*pb.Case], hear func(*Trial) (more bool)) error {
+// inOrder works on several items at a time, until hear wants no more. Results are heard in
+// the items' order, so a program fails on the same input however its runs interleave.
+func inOrder[T, R any](ctx context.Context, jobs int, items iter.Seq[T], work func(context.Context, T) (R, error), hear func(R) (more bool)) error {
 	type outcome struct {
-		trial *Trial
-		err   error
+		index  int
+		result R
+		err    error
 	}
-	var queue []chan outcome
+	outcomes, waiting := make(chan outcome), map[int]outcome{}
+	started, heard, running := 0, 0, 0
 	ctx, cancel := context.WithCancel(ctx)
+	next, stop := iter.Pull(items)
 	defer func() {
-		cancel()
-		for _, done := range queue {
-			if unheard := (<-done).trial; unheard != nil {
-				unheard.late.end()
-			}
+		stop()
+		for cancel(); running > 0; running-- {
+			<-outcomes
 		}
 	}()
-	try := h.try
-	if h.stage == Hunting && h.Grace > 0 {
-		try = h.tryWithGrace
-	}
-
-	// While explaining, nearly every trial is heard, so the other jobs may get ahead of a slow one.
-	ahead, busy := h.Jobs, make(chan struct{}, h.Jobs)
-	if h.stage == Explaining && h.Jobs > 1 {
-		ahead *= mostAhead
-	}
-
-	next, stop := iter.Pull(inputs)
-	defer stop()
 	for {
-		for len(queue) < ahead && time.Now().Before(deadline) {
-			cases, ok := next()
+		for ; running < jobs && started-heard < jobs*mostAhead && ctx.Err() == nil; started, running = started+1, running+1 {
+			item, ok := next()
 			if !ok {
 				break
 			}
-			done := make(chan outcome, 1)
-			queue = append(queue, done)
-			go func() {
-				busy <- struct{}{}
-				trial, err := try(ctx, cases, h.Puzzle.Input(cases...))
-				<-busy
-				done <- outcome{trial, err}
-			}()
+			go func(index int) {
+				result, err := work(ctx, item)
+				outcomes <- outcome{index, result, err}
+			}(started)
 		}
-		if len(queue) == 0 {
-			return nil
+		if running == 0 {
+			return ctx.Err()
 		}
-		var first outcome
-		select {
-		case first = <-queue[0]:
-			queue = queue[1:]
-		case <-h.slow():
-			if _, first.trial = h.scout(ctx, deadline, 1, func() bool { return len(queue[0]) == 0 }); first.trial == nil {
-				first, queue = <-queue[0], queue[1:]
+		done := <-outcomes
+		running, waiting[done.index] = running-1, done
+		for first, ok := waiting[heard]; ok; first, ok = waiting[heard] {
+			delete(waiting, heard)
+			if heard++; first.err != nil || !hear(first.result) {
+				return first.err
 			}
 		}
-		if first.err != nil {
-			return first.err
-		}
-		h.tried = append(h.tried, first.trial)
-		more := hear(first.trial)
-		if h.Progress(h.stage, len(h.tried), h.failure); !more {
-			return nil
-		}
 	}
 }
 
-// try runs the program on a text that holds those cases, and judges it.
-func (h *Hunt) try(ctx context.Context, cases []*pb.Case, text string) (trial *Trial, err error) {
-	trial = &Trial{Cases: cases, Input: text}
-	if trial.Run, err = h.Program.Run(ctx, trial.Input); err != nil || trial.Fault != "" {
-		trial.givenUp = trial.TimedOut && h.givesUp
-		return trial, err
+var errSpent = errors.New("the time for this step is spent")
+
+// within gives a step some time, and reports whether that was enough. To run out is no error.
+func within(ctx context.Context, allowed time.Duration, step func(context.Context) error) (finished bool, err error) {
+	if allowed <= 0 {
+		return false, nil
 	}
-	trial.Verdict, err = h.judge(ctx, trial.Input, trial.Output)
-	return trial, err
+	// A deadline would go on to the service, which would cut its searches short to meet it.
+	timed, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	defer time.AfterFunc(allowed, func() { stop(errSpent) }).Stop()
+	if err = step(timed); errors.Is(context.Cause(timed), errSpent) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
-func (h *Hunt) judge(ctx context.Context, input, output string) (*pb.CheckOutputResponse, error) {
-	req := proto.CloneOf(h.Judging)
-	req.Input, req.Output, req.VerdictOnly = input, strings.ToValidUTF8(output, "\ufffd"), true
-	return h.Service.CheckOutput(ctx, req)
+// indices yields the numbers from one up to another, until some time has passed. The first
+// always comes.
+func indices(from, to int, allowed time.Duration) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		began := time.Now()
+		for i := from; i < to && (i == from || time.Since(began) < allowed) && yield(i); {
+			i++
+		}
+	}
 }

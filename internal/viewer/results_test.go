@@ -1,6 +1,7 @@
 package viewer_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -43,18 +44,28 @@ func TestALearnerOpensAFileAndLearnsWhatIsWrong(t *testing.T) {
 	p.expect("#text", strings.ReplaceAll(input, "\r", ""))
 
 	want, err := servertest.New(t).CheckOutput(testbed.Context(t), &pb.CheckOutputRequest{Puzzle: "pancakes", Input: input, Output: output})
-	if err != nil || want.GetLikelyCause() == "" {
+	if err != nil {
 		t.Fatal(want, err)
 	}
 	p.drop("#mine", output, 1)
 	p.expect("#wrong-cases", "1, 3–4")
-	p.expect("#cause", want.GetLikelyCause())
+	p.expectPart("#no-cause", "puzzle stress")
 	p.expect("#check-working", want.GetWorkingText())
 	p.press("#next-wrong", kb.Enter)
 	p.expect("#case", "+-")
 	p.expect("#answer", 2)
 	p.paste("#mine", p.text("#output"))
 	p.expect("#check-verdict", "Accepted")
+
+	var stacks, counts strings.Builder
+	for i := range 8 {
+		fmt.Fprintf(&stacks, "%s\n", strings.Repeat("-", i+1))
+		fmt.Fprintf(&counts, "Case #%d: 0\n", i+1)
+	}
+	p.drop("h1", "8\n"+stacks.String(), 1)
+	p.expect("#case", "-")
+	p.drop("#mine", counts.String(), 1)
+	p.expectPart("#cause", "adds no flip when the bottom pancake is -")
 
 	p.drop("h1", "1\n+\n", 2)
 	p.expectPart(`[aria-label="Input"] .error`, "one at a time")

@@ -1715,7 +1715,8 @@ type CheckOutputResponse struct {
 	// if the only fault is extra text.
 	WrongCases []int32 `protobuf:"varint,11,rep,packed,name=wrong_cases,json=wrongCases,proto3" json:"wrong_cases,omitempty"`
 	// A sentence that names the known mistakes which would print all of this output.
-	// Empty if there is none, or if left_out says that they were not all tried.
+	// Empty if there is none, or if left_out says that they were not all tried. To rule out
+	// chance it takes eight different wrong cases, or three among a hundred.
 	LikelyCause string `protobuf:"bytes,12,opt,name=likely_cause,json=likelyCause,proto3" json:"likely_cause,omitempty"`
 	// The working of the case at fault, drawn in ASCII. Empty if that case and its
 	// working pass 64 KiB.

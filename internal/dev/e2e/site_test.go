@@ -62,8 +62,7 @@ type siteReply struct {
 	Title, Statement, Working, Error string
 	Tests                            []string
 	Accepted                         bool
-	WrongCases                       []int  `json:"wrong_cases"`
-	LikelyCause                      string `json:"likely_cause"`
+	WrongCases                       []int `json:"wrong_cases"`
 }
 
 func (s site) ask(verb, path, body string, status int) (reply siteReply) {
@@ -92,7 +91,7 @@ func TestTheExampleSite(t *testing.T) {
 		t.Errorf("a right output got %+v", got)
 	}
 	got := s.ask(http.MethodPost, "/pancakes/sample-1", strings.Replace(right, "#3: 1", "#3: 2", 1), http.StatusOK)
-	if got.Accepted || !slices.Equal(got.WrongCases, []int{3}) || !strings.Contains(got.LikelyCause, "top pancake") || !strings.Contains(got.Working, "-++") {
+	if got.Accepted || !slices.Equal(got.WrongCases, []int{3}) || !strings.Contains(got.Working, "-++") {
 		t.Errorf("a wrong output got %+v", got)
 	}
 

@@ -173,7 +173,7 @@ func Reaches(t *testing.T, p *puzzle.Puzzle, seeds uint64, least map[string]int)
 	}
 }
 
-// Diagnosis is an input, someone's output, and a part of the likely cause, which is
+// Diagnosis is an input, someone's output, and a part of the mistakes that fit it, which is
 // empty where none may be named.
 type Diagnosis [3]string
 
@@ -190,7 +190,9 @@ func Diagnoses(t *testing.T, p *puzzle.Puzzle, all []Diagnosis) {
 		for i, answer := range strings.Fields(d[1]) {
 			output = p.AppendLine(output, i, answer)
 		}
-		if got, _ := p.LikelyCause(t.Context(), doc.Cases, string(output), contest.ContestCases); !strings.Contains(got, d[2]) || d[2] == "" && got != "" {
+		suspects := p.Suspects()
+		suspects.Observe(t.Context(), doc.Cases, string(output), nil)
+		if got := strings.Join(suspects.Left(), ", "); !strings.Contains(got, d[2]) || d[2] == "" && got != "" {
 			t.Errorf("%q answered with %q: got %q, want %q", d[0], d[1], got, d[2])
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -90,7 +89,7 @@ type candidate struct {
 }
 
 // Cover adds tests of one case each, until every aim that some of the cases meet has been
-// met often enough. Each known mistake is an aim too. The rarest aim goes first, and takes
+// met often enough. The rarest aim goes first, and takes
 // the case that meets the most others, with a handicap for an answer that is common so far.
 func (s *Set) Cover(cases []*pb.Case, study func(*pb.Case) (answer int, aims Aims)) {
 	meeting, seen := map[Aim][]*candidate{}, map[string]bool{}
@@ -102,7 +101,7 @@ func (s *Set) Cover(cases []*pb.Case, study func(*pb.Case) (answer int, aims Aim
 		}
 		seen[input] = true
 		answer, aims := study(c)
-		studied := &candidate{c, answer, append(aims, s.mistakesCaught(c, answer)...)}
+		studied := &candidate{c, answer, aims}
 		for _, aim := range studied.aims {
 			if meeting[aim] = append(meeting[aim], studied); len(meeting[aim]) == 1 {
 				order = append(order, aim)
@@ -131,19 +130,4 @@ func (s *Set) Cover(cases []*pb.Case, study func(*pb.Case) (answer int, aims Aim
 			}
 		}
 	}
-}
-
-// mistakesCaught has an aim for each known mistake that cannot give the right answer.
-func (s *Set) mistakesCaught(c *pb.Case, answer int) (aims Aims) {
-	for i, m := range s.puzzle.Diagnosis.Mistakes {
-		values := m.Usual
-		if m.Values == nil {
-			values = []int{0}
-		}
-		for _, value := range values {
-			cause := strings.Replace(m.Cause, "%s", strconv.Itoa(value), 1)
-			aims.Add(!m.Run()(c)(value, answer), 3, "mistake-"+strconv.Itoa(i+1), "a program that %s", cause)
-		}
-	}
-	return aims
 }

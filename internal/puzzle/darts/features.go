@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 	"github.com/puzzled/puzzled/internal/puzzle/darts/solver"
 )
 
@@ -104,7 +104,7 @@ var patterns = sync.OnceValue(func() (all []pattern) {
 })
 
 // wordings holds each pattern's two sentences, which are the same for every game.
-var wordings = sync.OnceValue(func() (f puzzle.Features) {
+var wordings = sync.OnceValue(func() (f feature.List) {
 	for _, p := range patterns() {
 		f.Some(p.says, false)
 	}
@@ -114,9 +114,9 @@ var wordings = sync.OnceValue(func() (f puzzle.Features) {
 // otherFeatures is room for those that are no pattern.
 const otherFeatures = 64
 
-func describe(c *pb.Case) puzzle.Features {
+func describe(c *pb.Case) feature.List {
 	game, _ := solver.Parse(c.GetDarts().GetGame())
-	f := make(puzzle.Features, 0, len(patterns())+otherFeatures)
+	f := make(feature.List, 0, len(patterns())+otherFeatures)
 	f.Number("the right score is %s", game.Score())
 	f.Number("the game has %s characters", len(game.String()))
 	for i, ordinal := range [...]string{"first", "second", "third"} {

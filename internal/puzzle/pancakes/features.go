@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 	"github.com/puzzled/puzzled/internal/puzzle/pancakes/solver"
 )
 
-func describe(c *pb.Case) (f puzzle.Features) {
+func describe(c *pb.Case) (f feature.List) {
 	stack, within := contestStack(c)
 	if !within {
 		return nil

@@ -9,13 +9,7 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/pancakes/solver"
 )
 
-const (
-	countsLineEnd = "counts the line end as a pancake"
-	// smallStack is the tallest stack of the contest's Small set.
-	smallStack = 10
-	// hopelessFlips is an answer that no search through the flips gets to.
-	hopelessFlips = 30
-)
+const countsLineEnd = "counts the line end as a pancake"
 
 var mistakes = []puzzle.Mistake{
 	{Cause: "adds one flip when the top pancake is -, instead of the bottom one", Run: onStack(func(stack []byte) int {
@@ -30,7 +24,6 @@ var mistakes = []puzzle.Mistake{
 		total := 0
 		return onStack(func(stack []byte) int { total += breaks(stack); return total })()
 	}},
-	{Cause: "searches through the flips, which suits only the 10 pancakes of the Small set", Run: puzzle.Stateless(searches)},
 }
 
 func contestStack(c *pb.Case) ([]byte, bool) {
@@ -83,14 +76,5 @@ func flip(top []byte) {
 	slices.Reverse(top)
 	for i := range top {
 		top[i] = solver.Up + solver.Down - top[i]
-	}
-}
-
-// searches is right wherever it ends.
-func searches(c *pb.Case) func(value, answer int) bool {
-	stack := []byte(c.GetPancakes().GetStack())
-	right := breaks(stack)
-	return func(_, answer int) bool {
-		return answer == right && right < hopelessFlips || answer == puzzle.TimesOut && len(stack) > smallStack
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/pancakes/solver"
 )
 
+// smallStack is the tallest stack of the contest's Small set.
+const smallStack = 10
+
 func TestTheRecipeOfTheTestSet(t *testing.T) {
 	puzzletest.Rebuilds(t, &Puzzle, func(s *puzzletest.Set) {
 		const tallest = solver.ContestMaxStack

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 )
 
 var (
@@ -103,7 +103,7 @@ func mirrorsSet(t trial) int { return len(t.setting) - strings.Count(t.setting, 
 // describe says two things of what can happen in a game. A program that loses balls by it
 // fails only if it happens in every best game, and one that gains balls may fail if it
 // happens in any game.
-func describe(c *pb.Case) (f puzzle.Features) {
+func describe(c *pb.Case) (f feature.List) {
 	b, ok := plainBoardOf(c)
 	if !ok {
 		return nil
@@ -140,7 +140,6 @@ func describe(c *pb.Case) (f puzzle.Features) {
 	}
 	f.Either("the wildcards must not all be set alike", "the wildcards can all be set alike",
 		always(func(t trial) bool { return t.setting != "" && strings.Trim(t.setting, t.setting[:1]) != "" }))
-	f.HangsOn("the wildcards were set only in rising order, as combinations are", always(func(t trial) bool { return !slices.IsSorted([]byte(t.setting)) }))
 	f.HangsOn("the wildcards were set one at a time, each to what is best so far", greedy(all) != len(best[0].escapes))
 	f.Either("the setting of the wildcards matters", "the setting of the wildcards does not matter", len(best) < len(all))
 	f.Either("the first wildcard must be a mirror", "the first wildcard need not be a mirror", always(func(t trial) bool { return t.setting != "" && t.setting[0] != '.' }))
@@ -153,7 +152,7 @@ func describe(c *pb.Case) (f puzzle.Features) {
 }
 
 // lateness measures the tick of an escape against the size of the board.
-func lateness(escape string, tick, n int) (f puzzle.Features) {
+func lateness(escape string, tick, n int) (f feature.List) {
 	f.Number(escape+" takes %s times as many ticks as the board has rows", (tick+n-1)/n)
 	f.Number(escape+" comes %s ticks after tick N", tick-n)
 	f.Number(escape+" comes %s ticks after tick 2N", tick-2*n)
@@ -162,7 +161,7 @@ func lateness(escape string, tick, n int) (f puzzle.Features) {
 }
 
 // layout describes what can be seen of a board before any game.
-func (b plainBoard) layout() (f puzzle.Features) {
+func (b plainBoard) layout() (f feature.List) {
 	n := b.size()
 	f.Number("the board has %s rows", n)
 	f.Number("the board has %s balls", bytes.Count(b.launch, []byte{'1'}))

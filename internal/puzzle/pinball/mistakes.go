@@ -25,16 +25,16 @@ var mistakes = []puzzle.Mistake{
 	{Cause: startsInside, Run: houseRules{missesFirstBall: true}.best(anySetting)},
 	{Cause: "stops the game after %s ticks", Values: puzzle.Between(1, longestGame-1), Run: stopsEarly(false)},
 	{Cause: "stops the game after %s ticks, and counts the balls that are left as escaped", Values: puzzle.Between(1, longestGame-1), Run: stopsEarly(true)},
+	{Cause: "leaves every wildcard empty", Run: houseRules{}.best(".")},
 }
 
 func (h houseRules) best(choices string) func() puzzle.Program {
 	return onBoard(func(b plainBoard) func(int, int) bool {
-		most, endless := 0, false
+		most := 0
 		for _, set := range b.settings(choices) {
-			game := h.play(set)
-			most, endless = max(most, len(game.escapes)), endless || game.endless
+			most = max(most, len(h.play(set).escapes))
 		}
-		return func(_, answer int) bool { return answer == most || endless && answer == puzzle.TimesOut }
+		return puzzle.Only(most)
 	})
 }
 

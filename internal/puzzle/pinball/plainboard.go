@@ -68,23 +68,10 @@ type houseRules struct {
 	tradersVanish, tradersHit bool
 	// A ball that starts inside the board may miss the mirror, or the other ball, in its first cell.
 	missesFirstMirror, missesFirstBall bool
-	// oddTurn is one wrong entry in the table of turns.
-	oddTurn turn
-	// A ball escapes when it comes within margin cells of the top, right, bottom or left side.
-	margin [4]int
-}
-
-// turn is where a mirror sends a ball.
-type turn struct {
-	mirror   byte
-	from, to solver.Heading
 }
 
 func (h houseRules) turned(from solver.Heading, mirror byte) solver.Heading {
-	switch {
-	case h.oddTurn.mirror == mirror && h.oddTurn.from == from:
-		return h.oddTurn.to
-	case (mirror == '/') != h.swapped:
+	if (mirror == '/') != h.swapped {
 		return from ^ 1
 	}
 	return from ^ 3
@@ -174,7 +161,7 @@ func (h houseRules) play(b plainBoard) (game record) {
 		inside := balls[:0]
 		for _, ball := range balls {
 			ball.row, ball.col = ball.row+moves[ball.heading].rows, ball.col+moves[ball.heading].cols
-			if ball.row < h.margin[0] || ball.col >= n-h.margin[1] || ball.row >= n-h.margin[2] || ball.col < h.margin[3] {
+			if min(ball.row, ball.col) < 0 || max(ball.row, ball.col) >= n {
 				game.note(escapeTogether, last(game.escapes) == tick)
 				game.note(escapesHeading<<ball.heading, true)
 				game.escapes, game.ends = append(game.escapes, tick), append(game.ends, tick)

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 	"github.com/puzzled/puzzled/internal/puzzle/sheep/solver"
 )
 
-func describe(c *pb.Case) (f puzzle.Features) {
+func describe(c *pb.Case) (f feature.List) {
 	n, within := contestN(c)
 	if !within {
 		return nil

@@ -12,9 +12,9 @@ const keepsDigits = "keeps the digits that it has seen from one case to the next
 const mostSteps = 72
 
 var mistakes = []puzzle.Mistake{
-	{Cause: "gives up after %s multiples, and prints INSOMNIA", Values: puzzle.Between(1, mostSteps-1), Usual: []int{10, 50},
+	{Cause: "gives up after %s multiples, and prints INSOMNIA", Values: puzzle.Between(1, mostSteps-1),
 		Run: givesUp(func(int) int { return puzzle.PrintsWord })},
-	{Cause: "stops after %s multiples, and prints the last", Values: puzzle.Between(2, mostSteps-1), Usual: []int{10, 50},
+	{Cause: "stops after %s multiples, and prints the last", Values: puzzle.Between(2, mostSteps-1),
 		Run: givesUp(func(last int) int { return last })},
 	{Cause: keepsDigits, Run: remembers(1)},
 	{Cause: keepsDigits, Run: remembers(0)},

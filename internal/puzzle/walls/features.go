@@ -4,10 +4,11 @@ import (
 	"math/bits"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 )
 
-func describe(c *pb.Case) (f puzzle.Features) {
+func describe(c *pb.Case) (f feature.List) {
 	g, ok := smallGridOf(c)
 	if !ok {
 		return nil
@@ -80,5 +81,38 @@ func describe(c *pb.Case) (f puzzle.Features) {
 		(g.open&right)<<(stride-o.width+1)&g.open != 0)
 	f.Either("a row or a column is open at both ends", "no row or column is open at both ends",
 		(g.open&left)<<(o.width-1)&g.open != 0 || (g.open&top)<<((o.height-1)*stride)&g.open != 0)
-	return append(f, g.hangsOn()...)
+	for _, way := range []struct {
+		name  string
+		steps func(cells uint64) uint64
+	}{
+		{"up", func(c uint64) uint64 { return c<<1 | c>>1 | c<<stride }},
+		{"left", func(c uint64) uint64 { return c<<1 | c<<stride | c>>stride }},
+		{"up or left", func(c uint64) uint64 { return c<<1 | c<<stride }},
+	} {
+		f.HangsOn("no step led "+way.name, breaks <= solver.ContestMaxBreaks && !smallGrid{g.open, g.walls, way.steps}.joinable(breaks))
+	}
+	return f
+}
+
+// outline is the outer rows and columns of a grid.
+type outline struct {
+	height, width            int
+	top, bottom, left, right uint64
+}
+
+// part is some cells of a grid, and what they are called.
+type part struct {
+	name  string
+	cells uint64
+}
+
+func (g smallGrid) outline() outline {
+	all := g.open | g.walls
+	o := outline{height: (bits.Len64(all) + stride - 1) / stride, width: bits.TrailingZeros64(^all)}
+	for row := range o.height {
+		o.left |= 1 << (row * stride)
+	}
+	o.top = 1<<o.width - 1
+	o.bottom, o.right = o.top<<((o.height-1)*stride), o.left<<(o.width-1)
+	return o
 }

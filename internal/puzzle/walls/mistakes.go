@@ -21,7 +21,7 @@ var mistakes = []puzzle.Mistake{
 		g, ok := smallGridOf(c)
 		return g.fewest(), ok
 	})},
-	{Cause: "caps the breaks at %s", Values: puzzle.Between(1, highestCap), Usual: []int{solver.ContestMaxBreaks - 1, solver.ContestMaxBreaks + 1},
+	{Cause: "caps the breaks at %s", Values: puzzle.Between(1, highestCap),
 		Run: onGrid(func(_ *pb.Case, g smallGrid) func(int, int) bool {
 			breaks := g.fewest()
 			return func(limit, answer int) bool {

@@ -3,6 +3,8 @@ package walls
 import (
 	"math/bits"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
@@ -36,8 +38,22 @@ func TestTheRecipeOfTheTestSet(t *testing.T) {
 				cases = append(cases, c.toCase())
 			}
 		}
-		s.Cover(cases, studyGrid)
+		s.Cover(cases, func(c *pb.Case) (int, puzzletest.Aims) {
+			answer, aims := studyGrid(c)
+			return answer, append(aims, mistakesCaught(c, answer)...)
+		})
 	})
+}
+
+// mistakesCaught has an aim for each known mistake that cannot give the right answer.
+func mistakesCaught(c *pb.Case, answer int) (aims puzzletest.Aims) {
+	for _, m := range mistakes {
+		caps := []int{solver.ContestMaxBreaks - 1, solver.ContestMaxBreaks + 1}
+		for _, limit := range caps[:1+min(1, len(m.Values))] {
+			aims.Add(!m.Run()(c)(limit, answer), 3, "mistake", "a program that %s", strings.Replace(m.Cause, "%s", strconv.Itoa(limit), 1))
+		}
+	}
+	return aims
 }
 
 func greedyFails(g smallGrid) bool { return slices.Min(greedyTotals(g)) > g.fewest() }

@@ -2,9 +2,8 @@ package learn
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
-
-	"github.com/puzzled/puzzled/internal/contest"
 )
 
 // Choose returns the indices of up to so many untried inputs that put the condition to
@@ -14,7 +13,7 @@ import (
 //   - it does not hold, yet the input is like them, which tests that it is needed;
 //   - the input lies where a limit is not yet known;
 //   - and any input of which it holds, and any of which it does not.
-func (c *Condition) Choose(r *contest.Random, samples []Sample, untried [][]int, count int) (chosen []int) {
+func (c *Condition) Choose(r *rand.Rand, samples []Sample, untried [][]int, count int) (chosen []int) {
 	var failures [][]int
 	for _, s := range samples {
 		if s.Failed {
@@ -33,7 +32,7 @@ func (c *Condition) Choose(r *contest.Random, samples []Sample, untried [][]int,
 	}
 	order := make([]int, len(untried))
 	for i := range order {
-		j := r.Intn(i + 1)
+		j := r.IntN(i + 1)
 		order[i], order[j] = order[j], i
 	}
 	var inside, outside, unsure []int

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/puzzled/puzzled/internal/feature"
 	"github.com/puzzled/puzzled/internal/input/lazy"
-	"github.com/puzzled/puzzled/internal/puzzle"
 )
 
 // Sample is the values of one input's features, and how the program did on it.
@@ -84,7 +84,7 @@ func (c *Condition) OnLimit(values []int) bool {
 }
 
 // Words returns the condition in a line for each test, and a note on each limit that is not known exactly.
-func (c *Condition) Words(features puzzle.Features) (text string, notes []string) {
+func (c *Condition) Words(features feature.List) (text string, notes []string) {
 	if c.Tests() == 0 {
 		return "always", nil
 	}
@@ -104,7 +104,7 @@ func (c *Condition) Words(features puzzle.Features) (text string, notes []string
 
 var pluralAfterOne = lazy.Compile(`\b(1 (?:[a-z]+ )??[a-z]+)s\b`)
 
-func (t test) words(f puzzle.Feature) (text, note string) {
+func (t test) words(f feature.Feature) (text, note string) {
 	const gap = "The limit is somewhere from %d to %d."
 	var amount string
 	switch {

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 )
 
 const (
@@ -47,7 +47,7 @@ type candidate struct {
 }
 
 type learner struct {
-	features puzzle.Features
+	features feature.List
 	passes   [][]int
 	// worth is how many passes a test must rule out to earn its place, in hundredths.
 	worth int
@@ -63,7 +63,7 @@ func (l learner) cost(f fit) int { return 100*f.wrong*factWeight + f.tests*l.wor
 
 // Learn returns the cheapest condition that holds of all the failures, of which there
 // must be one. Earlier features win ties.
-func Learn(features puzzle.Features, samples []Sample) *Condition {
+func Learn(features feature.List, samples []Sample) *Condition {
 	l := learner{features: features}
 	var failures [][]int
 	for _, s := range samples {
@@ -98,6 +98,9 @@ func Learn(features puzzle.Features, samples []Sample) *Condition {
 	for _, c := range clauses {
 		l.loosen(c)
 	}
+	slices.SortStableFunc(clauses, func(a, b clause) int {
+		return slices.CompareFunc(a, b, func(x, y test) int { return x.feature - y.feature })
+	})
 	return &Condition{clauses}
 }
 

@@ -3,7 +3,7 @@ package learn
 import (
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/puzzle"
+	"github.com/puzzled/puzzled/internal/feature"
 )
 
 // Counts says how a condition did on some inputs.
@@ -41,7 +41,7 @@ func (c *Counts) add(condition *Condition, s Sample) {
 
 // Theory is the samples so far, and the claims that have survived them.
 type Theory struct {
-	Features puzzle.Features
+	Features feature.List
 	Samples  []Sample
 	// claims runs from the oldest to the latest.
 	claims []Claim
@@ -81,18 +81,16 @@ func (t *Theory) Count(c *Condition) (all Counts) {
 }
 
 // Survived reports whether a claim separates the failures well, and has done so on at
-// least so many fresh inputs on each side. A short one that holds of few inputs is excused
-// those, if none is left to try.
-func (t *Theory) Survived(c Claim, least Counts, noneLeft bool) bool {
+// least so many fresh inputs on each side.
+func (t *Theory) Survived(c Claim, least Counts) bool {
 	all := t.Count(c.Condition)
 	exact := all.Failed == all.Inside
 	if c.Tests() == 0 {
 		return 10*all.Failed >= 9*all.Inside && c.Fresh.Inside >= least.Inside+least.Outside
 	}
-	tested := c.Fresh.Inside >= least.Inside || noneLeft && exact && c.Tests() <= mostEach
 	// One that is not the whole story is likelier to be a near miss, so it must stand more.
 	near := !c.Either() && all.mostlyFails() && all.tellsMostPasses() && c.Fresh.mostlyFails() && 2*c.Fresh.Inside >= 3*least.Inside
-	return tested && c.Fresh.Outside >= least.Outside && (exact || near)
+	return c.Fresh.Inside >= least.Inside && c.Fresh.Outside >= least.Outside && (exact || near)
 }
 
 // Clean reports whether a claim is short, and the program has failed wherever it holds.
@@ -101,15 +99,15 @@ func (t *Theory) Clean(c Claim) bool {
 	return all.Failed == all.Inside && c.Tests() <= mostEach
 }
 
-// Best returns the latest claim that has survived, where noneLeft speaks of the very latest.
+// Best returns the latest claim that has survived.
 // The last resort is the claim with no tests, which survives if nine in ten samples failed.
-func (t *Theory) Best(least Counts, noneLeft bool) (Claim, bool) {
-	for i, c := range slices.Backward(t.claims) {
-		if c.Tests() > 0 && t.Survived(c, least, noneLeft && i == len(t.claims)-1) {
+func (t *Theory) Best(least Counts) (Claim, bool) {
+	for _, c := range slices.Backward(t.claims) {
+		if c.Tests() > 0 && t.Survived(c, least) {
 			return c, true
 		}
 	}
 	always := Claim{Condition: &Condition{[]clause{nil}}}
 	always.Fresh.Inside = len(t.Samples) - t.before
-	return always, t.Survived(always, least, false)
+	return always, t.Survived(always, least)
 }

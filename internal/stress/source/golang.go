@@ -3,17 +3,18 @@ package source
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"go/parser"
 	"go/token"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/puzzled/puzzled/internal/input/lazy"
+	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
 const goHarness = `package main
@@ -40,19 +41,25 @@ var (
 	goMain    = lazy.Compile(`(?m)^func\s+(main)\s*\(`)
 )
 
-func buildGo(ctx context.Context, f *File, b Build) (Command, error) {
-	tool, err := f.tool("Go", "go")
+func buildGo(ctx context.Context, j *job) (*Built, error) {
+	tool, err := j.ownTool()
 	if err != nil {
-		return Command{}, err
+		return nil, err
 	}
-	text, files := f.text, []string{"program.go"}
-	if b.Function != "" {
+	return j.first(ctx, &Built{make: func(ctx context.Context, f *File, dir string) (program.Program, error) {
+		return j.command(nil, executable(dir)), j.compileGo(ctx, tool, f, dir)
+	}})
+}
+
+func (j *job) compileGo(ctx context.Context, tool string, f *File, dir string) error {
+	text, files := f.Text, []string{"program.go"}
+	if j.Function != "" {
 		if at := goMain().FindStringSubmatchIndex(f.bare); at != nil {
 			text = text[:at[2]] + "_" + text[at[3]:]
 		}
 		files = append(files, "harness.go")
-		if _, err := b.write(files[1], fmt.Sprintf(goHarness, b.Function)); err != nil {
-			return Command{}, err
+		if _, err := write(dir, files[1], fmt.Sprintf(goHarness, j.Function)); err != nil {
+			return err
 		}
 	}
 	if at := goPackage().FindStringSubmatchIndex(f.bare); at != nil {
@@ -61,53 +68,51 @@ func buildGo(ctx context.Context, f *File, b Build) (Command, error) {
 		text = "package main; " + text // a function as a judge's editor shows it
 	}
 	// This makes a panic name the user's file.
-	header := "//line " + strings.ReplaceAll(filepath.Join(f.home, filepath.Base(f.name)), "\n", " ") + ":1:1\n"
-	text = header + text
-	if _, err := b.write(files[0], text); err != nil {
-		return Command{}, err
+	if _, err := write(dir, files[0], "//line "+strings.ReplaceAll(f.path, "\n", " ")+":1:1\n"+text); err != nil {
+		return err
 	}
-	_, err = b.Run(ctx, []string{"GOWORK=off"}, append([]string{tool, "build", "-C", b.Dir, "-o", b.executable()}, files...)...)
-	if _, refused := errors.AsType[*Failure](err); refused && b.Function == "" && !f.changed {
+	_, err := j.run(ctx, dir, []string{"GOWORK=off"}, slices.Concat([]string{tool, "build", "-C", dir, "-o", executable(dir)}, j.Flags, files)...)
+	if refused(err) && j.Function == "" && f.saved {
 		// A file that is fit to build only as a copy keeps the copy's errors.
-		if again := f.buildGoAtHome(ctx, b, tool); again == nil || text == header+f.text {
+		if again := j.buildGoAtHome(ctx, tool); again == nil || text == f.Text {
 			err = again
 		}
 	}
-	return Command{Args: []string{b.executable()}}, err
+	return err
 }
 
 // buildGoAtHome builds the file in its own folder, where it finds the other packages of its
 // module. If it does not stand alone, the files beside it that hold no program join it.
-func (f *File) buildGoAtHome(ctx context.Context, b Build, tool string) error {
-	args := []string{tool, "build", "-C", f.home, "-o", b.executable()}
-	if module := f.impliedModule(); module != "" {
-		mod, err := b.write("implied.mod", "module "+strconv.Quote(module)+"\ngo 1.21\n")
+func (j *job) buildGoAtHome(ctx context.Context, tool string) error {
+	args := []string{tool, "build", "-C", j.home, "-o", executable(j.Dir)}
+	if module := j.impliedModule(); module != "" {
+		mod, err := write(j.Dir, "implied.mod", "module "+strconv.Quote(module)+"\ngo 1.21\n")
 		if err != nil {
 			return err
 		}
-		replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{filepath.Join(f.home, "go.mod"): mod}}) // strings always do
-		overlay, err := b.write("overlay.json", string(replace))
+		replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{filepath.Join(j.home, "go.mod"): mod}}) // strings always do
+		overlay, err := write(j.Dir, "overlay.json", string(replace))
 		if err != nil {
 			return err
 		}
 		args = append(args, "-overlay", overlay)
 	}
-	args = append(args, f.path)
-	_, err := b.Run(ctx, nil, args...)
-	if _, refused := errors.AsType[*Failure](err); !refused {
+	args = slices.Concat(args, j.Flags, []string{j.path})
+	_, err := j.run(ctx, j.Dir, nil, args...)
+	if !refused(err) {
 		return err
 	}
-	entries, _ := os.ReadDir(f.home) // then it has no neighbours
+	entries, _ := os.ReadDir(j.home) // then it has no neighbours
 	alone := len(args)
 	for _, entry := range entries {
-		if name := filepath.Join(f.home, entry.Name()); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name != f.path {
+		if name := filepath.Join(j.home, entry.Name()); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name != j.path {
 			if other, err := os.ReadFile(name); err == nil && !goMain().Match(other) {
 				args = append(args, name)
 			}
 		}
 	}
 	if len(args) > alone && strings.Contains(err.Error(), "undefined: ") {
-		_, err = b.Run(ctx, nil, args...)
+		_, err = j.run(ctx, j.Dir, nil, args...)
 	}
 	return err
 }
@@ -120,7 +125,7 @@ func (f *File) impliedModule() string {
 			return ""
 		}
 	}
-	parsed, _ := parser.ParseFile(token.NewFileSet(), "", f.text, parser.ImportsOnly) // the compiler reports any error
+	parsed, _ := parser.ParseFile(token.NewFileSet(), "", f.Text, parser.ImportsOnly) // the compiler reports any error
 	for _, spec := range parsed.Imports {
 		parts := strings.Split(strings.Trim(spec.Path.Value, "\"`"), "/")
 		for i := 1; i < len(parts); i++ {

@@ -2,125 +2,173 @@ package source
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/puzzled/puzzled/internal/input/lazy"
+	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
-// javaScriptHarness follows the file's own text, so that it sees what the file does not
-// export. Its verbs are expressions for the function, for Node's fs, and to load the file anew,
-// upon which it only hands its function over.
-const javaScriptHarness = `
-;(async () => {
-  const loadedBefore = globalThis.puzzleCall;
-  globalThis.puzzleCall = (puzzleCase) => %s(puzzleCase);
-  if (loadedBefore) return;
-  const fs = %s, [given, taken] = process.argv.slice(-2), out = fs.openSync(taken, "w");
-  for (const [i, one] of fs.readFileSync(given, "utf8").trim().split("\n").entries()) {
-    if (i) %s;
-    fs.writeSync(out, (i ? "\n" : "") + String(await globalThis.puzzleCall(one)));
+// nodeLoader runs a copy of a file so that it imports what the file itself would. Its verbs
+// are the file's path, and whether the copy hands over a function to call on each case.
+const nodeLoader = `const fs = require("fs"), modules = require("module"), { dirname } = require("path"), { pathToFileURL } = require("url");
+const home = %s, called = %t, [copy] = process.argv.splice(2, 1);
+process.argv[1] = copy;
+const url = pathToFileURL(fs.realpathSync(copy)).href;
+if (copy.endsWith(".mjs")) {
+  const hook = "export const resolve = (name, context, next) => next(name, context.parentURL?.split('?')[0] === " + JSON.stringify(url) +
+    " ? { ...context, parentURL: " + JSON.stringify(pathToFileURL(home).href) + " } : context);";
+  modules.register?.("data:text/javascript," + encodeURIComponent(hook));
+}
+function load(turn) {
+  if (copy.endsWith(".mjs")) return import(url + "?" + turn);
+  if (copy === home) return delete require.cache[require.resolve(copy)], require(copy);
+  const own = { exports: {} }, near = Object.assign(modules.createRequire(home), called ? {} : { main: own });
+  const text = fs.readFileSync(copy, "utf8").replace(/^#!/, "//");
+  const folder = dirname(copy) === process.cwd() ? dirname(copy) : dirname(home);
+  require("vm").compileFunction(text, ["exports", "require", "module", "__filename", "__dirname"], { filename: home })
+    .call(own.exports, own.exports, near, own, home, folder);
+}
+if (!called) load(0);
+else (async () => {
+  const [given, taken] = process.argv.slice(2), out = fs.openSync(taken, "w");
+  for (const [turn, one] of fs.readFileSync(given, "utf8").trim().split("\n").entries()) {
+    await load(turn);
+    fs.writeSync(out, (turn ? "\n" : "") + String(await globalThis.puzzleCall(one)));
   }
   process.exit(0);
 })();
 `
 
 var (
-	isModule    = lazy.Compile(`(?m)^\s*(export\s|import\s[^(])`)
-	className   = lazy.Compile(`\bclass\s+([\pL\d_$]+)[^{]*$`)
-	declaration = lazy.Compile(`^\s*(export|function|class|const|let|var|async|module)\b`)
+	isModule = lazy.Compile(`(?m)^\s*(export\s|import\s[^(])`)
+	// typeScriptSyntax matches tsc's errors of syntax. Those of types do not keep a program from running.
+	typeScriptSyntax = lazy.Compile(`(?m)^.*error TS1\d{3}:.*$`)
+	typeScriptOutput = lazy.Compile(`(?m)^TSFILE: (.+?)\r?$`)
 )
 
-func buildJavaScript(ctx context.Context, f *File, b Build) (Command, error) {
-	node, err := f.tool("JavaScript", "node", "nodejs")
-	if err != nil {
-		return Command{}, err
-	}
-	name, load, reload := "program.cjs", `require("fs")`, `delete require.cache[__filename], require(__filename)`
-	module := isModule().MatchString(f.bare) || strings.EqualFold(filepath.Ext(f.path), ".mjs")
-	if module {
-		name, load, reload = "program.mjs", `await import("node:fs")`, `await import(import.meta.url + "?" + i)`
-	}
+// node is how to start Node for a file.
+type node struct {
+	*job
+	words, env []string
+}
+
+func (j *job) node(names ...string) (node, error) {
+	path, err := j.tool(names...)
 	// A solution needs no certificates, and reading them can take Node longer than the rest of a run.
-	env := []string{searchPath("NODE_PATH", moduleFolders(f.home)...), "NODE_EXTRA_CA_CERTS="}
-	command := Command{Args: []string{node, f.path}, Env: env, Script: f.path, Batches: b.Function != ""}
-	// Node tells a module by its name, so one that is named .js runs as a copy.
-	if b.Function != "" || module && !strings.HasSuffix(f.path, ".mjs") {
-		text := f.text
-		if b.Function != "" {
-			text = f.withoutCallsOf(b.Function) + fmt.Sprintf(javaScriptHarness, f.javaScriptFunction(b.Function), load, reload)
-		}
-		if command.Script, err = b.write(name, text); err != nil {
-			return Command{}, err
-		}
-		command.Args[1] = command.Script
+	n := node{j, []string{path}, []string{"NODE_EXTRA_CA_CERTS="}}
+	if runtime.GOOS == "linux" { // elsewhere the system's stack is smaller
+		n.words = append(n.words, fmt.Sprint("--stack-size=", program.Stack/4>>10))
 	}
-	_, err = b.Run(ctx, nil, node, "--check", command.Script)
-	return command, renamed(err, command.Script, f.name)
+	return n, err
 }
 
-// moduleFolders lists where Node looks for the libraries of a file in a folder, so that a
-// copy of the file finds them too.
-func moduleFolders(dir string) (all []string) {
-	for below := ""; dir != below; below, dir = dir, filepath.Dir(dir) {
-		all = append(all, filepath.Join(dir, "node_modules"))
-	}
-	return all
+// through returns the program that runs a copy of the file at home.
+func (n node) through(dir, home, copied string) (program.Program, error) {
+	quoted, _ := json.Marshal(home) // a string always does
+	loader, err := write(dir, "loader.cjs", fmt.Sprintf(nodeLoader, quoted, n.Function != ""))
+	return n.script(n.env, append(slices.Clip(n.words), loader, copied)...), err
 }
 
-// javaScriptFunction returns an expression for a function, which may belong to a class.
-func (f *File) javaScriptFunction(function string) string {
-	if owner := className().FindStringSubmatch(f.blockHeading(f.definition(function)[0])); owner != nil {
-		return fmt.Sprintf("(%[1]s.%[2]s ? %[1]s : new %[1]s()).%[2]s", owner[1], function)
+// harness follows the file's own text, so that it sees what the file does not export.
+func (n node) harness() string {
+	if n.Function == "" {
+		return ""
 	}
-	return function
+	function := n.Function
+	if around, _ := n.classesAround(n.definition(function)[0]); len(around) > 0 {
+		function = fmt.Sprintf("(%[1]s.%[2]s ? %[1]s : new %[1]s()).%[2]s", around[0].name, function)
+	}
+	return "\n;globalThis.puzzleCall = (puzzleCase) => " + function + "(puzzleCase);\n"
 }
 
-// blockHeading returns the code that leads up to the outermost braces around an offset,
-// or nothing if there are none.
-func (f *File) blockHeading(offset int) string {
-	depth, from, heading := 0, 0, ""
-	for i := range offset {
-		switch f.bare[i] {
-		case '{':
-			if depth++; depth == 1 {
-				heading = f.bare[from:i]
-			}
-		case '}':
-			if depth--; depth == 0 {
-				from, heading = i+1, ""
-			}
+func buildJavaScript(ctx context.Context, j *job) (*Built, error) {
+	n, err := j.node(j.preferring(j.language.tools)...)
+	if err != nil {
+		return nil, err
+	}
+	n.words = append(n.words, j.Flags...)
+	// Node tells a module by its name.
+	name, rightlyNamed := "Program.cjs", true
+	if ending := filepath.Ext(j.path); isModule().MatchString(j.bare) || ending == ".mjs" {
+		name, rightlyNamed = "Program.mjs", ending == ".mjs"
+	}
+	b, err := j.first(ctx, &Built{Batches: j.batches(), traced: []string{name}, make: func(_ context.Context, f *File, dir string) (program.Program, error) {
+		copied, err := write(dir, name, f.Text+n.harness())
+		if err != nil {
+			return program.Program{}, err
 		}
+		if f.saved && j.Function == "" && !j.Base.NamesFiles() && rightlyNamed {
+			return j.script(n.env, append(slices.Clip(n.words), f.path)...), nil
+		}
+		return n.through(dir, j.path, copied)
+	}})
+	if err != nil {
+		return nil, err
 	}
-	return heading
+	copied := filepath.Join(j.Dir, name)
+	if _, err = j.run(ctx, j.Dir, nil, n.words[0], "--check", copied); refused(err) {
+		err = refusal(strings.ReplaceAll(err.Error(), copied, j.Name))
+	}
+	return b, err
 }
 
-// withoutCallsOf blanks each line outside any brackets that is a whole statement and calls
-// the function: a sample call may fail, or leave something behind in a global.
-func (f *File) withoutCallsOf(function string) string {
-	calls := regexp.MustCompile(`^\s*([\w.]+\s*\(.*)?\b` + function + `\s*\(.*\)\s*;?\s*$`)
-	text, at, depth := []byte(f.text), 0, 0
-	for line := range strings.Lines(f.bare) {
-		opened := 0
-		for i, bracket := range []string{"(", ")", "{", "}", "[", "]"} {
-			opened += strings.Count(line, bracket) * (1 - i%2*2)
-		}
-		if depth == 0 && opened == 0 && calls.MatchString(line) && !declaration().MatchString(line) && !strings.Contains(f.text[at:at+len(line)], "/*") {
-			blank(text[at : at+len(line)])
-			text[at] = ';'
-		}
-		at, depth = at+len(line), depth+opened
+func buildTypeScript(ctx context.Context, j *job) (*Built, error) {
+	tsc, err := j.ownTool()
+	if err != nil {
+		return nil, err
 	}
-	return string(text)
+	n, err := j.node("node", "nodejs")
+	if err != nil {
+		return nil, err
+	}
+	n.words = append(n.words, "--enable-source-maps")
+	var libraries []string // where Node would look from the file's own folder
+	for below, dir := "", j.home; dir != below; below, dir = dir, filepath.Dir(dir) {
+		libraries = append(libraries, filepath.Join(dir, "node_modules"))
+	}
+	n.env = append(n.env, searchPath("NODE_PATH", libraries...))
+	return j.first(ctx, &Built{Batches: j.batches(), make: func(ctx context.Context, f *File, dir string) (p program.Program, err error) {
+		emitted, err := j.transpile(ctx, tsc, f, dir)
+		if err != nil || j.Function == "" {
+			return j.command(n.env, append(slices.Clip(n.words), emitted)...), err
+		}
+		text, err := os.ReadFile(emitted)
+		if err == nil {
+			err = os.WriteFile(emitted, append(text, n.harness()...), 0o600)
+		}
+		if err != nil {
+			return p, err
+		}
+		return n.through(dir, emitted, emitted)
+	}})
 }
 
-// renamed makes a tool's complaints name the user's file in place of its copy.
-func renamed(err error, copied, name string) error {
-	if failure, ok := err.(*Failure); ok { //nolint:errorlint // Run returns it as it is
-		return &Failure{strings.NewReplacer(copied, name, filepath.Dir(copied)+string(os.PathSeparator), "").Replace(failure.Printed)}
+// transpile turns a file and those that it imports into JavaScript, and returns the file's own.
+func (j *job) transpile(ctx context.Context, tsc string, f *File, dir string) (string, error) {
+	path, err := onDisk(f, dir, "")
+	if err != nil {
+		return "", err
 	}
-	return err
+	config, _ := json.Marshal(map[string]any{"files": []string{path}, "compilerOptions": map[string]any{ // plain values always do
+		"module": "commonjs", "target": "es2020", "lib": []string{"es5"}, "types": []string{}, "skipLibCheck": true, "esModuleInterop": true,
+		"inlineSourceMap": true, "listEmittedFiles": true, "outDir": "out", "rootDir": filepath.VolumeName(path) + "/",
+	}})
+	if _, err := write(dir, "tsconfig.json", string(config)); err != nil {
+		return "", err
+	}
+	printed, err := j.run(ctx, dir, nil, append([]string{tsc, "--pretty", "false", "--project", dir}, j.Flags...)...)
+	if faults := typeScriptSyntax().FindAllString(printed, -1); faults != nil {
+		return "", refusal(strings.Join(faults, "\n"))
+	}
+	// A file is written after those that it imports.
+	if emitted := typeScriptOutput().FindAllStringSubmatch(printed, -1); emitted != nil {
+		return filepath.FromSlash(emitted[len(emitted)-1][1]), nil
+	}
+	return "", err
 }

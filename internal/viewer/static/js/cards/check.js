@@ -69,6 +69,10 @@ function explain(reply, showNext) {
     nodes.push(
       h("p", { id: "untried", class: "hint" }, "A likely cause was not looked for in full. Try a smaller input."),
     );
+  } else if (!likelyCause && reply.verdict === "VERDICT_WRONG_ANSWER") {
+    const advice =
+      "This output does not tell the cause. To look for the line at fault, run puzzle stress on the program.";
+    nodes.push(h("p", { id: "no-cause", class: "hint" }, advice));
   }
   if (leftOut.includes("working_text")) nodes.push(h("p", { class: "hint" }, "The working is too long to show."));
   if (workingText) {

@@ -1,21 +1,27 @@
-package stress
+// Package program runs someone's program on one input, within limits, and leaves no
+// process and no file behind.
+package program
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/puzzled/puzzled/internal/input/bytesize"
 )
 
+// Stack is the size of a program's stack. Judges let it grow to the memory limit.
+const Stack = 256 << 20
+
 const (
-	// keptAside is how much is kept to show of what a program prints beside its answers.
-	keptAside = 4 << 10
+	// keptAside is how much is kept, from each end, of what a program prints beside its answers.
+	keptAside = 16 << 10
 	// pipeGrace is how long a pipe may stay open after the program's group has
 	// ended, which takes a child that has left the group.
 	pipeGrace = time.Second
@@ -36,16 +42,14 @@ type Program struct {
 	OutputFile string
 	// Built marks a program made from a source file, which starts in an empty folder.
 	Built bool
-	// Batches marks a function whose harness takes many cases in one run, and loads it anew for each.
-	Batches bool
 	// Script is the argument that names that file, if an interpreter reads it.
 	Script string
-	// Warn, if set, asks its compiler for a warning that would explain a crash.
-	Warn      func(context.Context) string
+	// Merged takes its standard error as part of its output, as suits a compiler.
+	Merged    bool
 	Timeout   time.Duration
 	MaxOutput bytesize.Size
-	// usualStatus is an exit status beside 0 that is no crash, unless it comes with a complaint.
-	usualStatus int
+	// UsualStatus is an exit status beside 0 that is no crash, unless it comes with a complaint.
+	UsualStatus int
 }
 
 // Run is what a program did with one input.
@@ -55,12 +59,26 @@ type Run struct {
 	// Fault says how the run went wrong, such as "timed out after 2s", if it did.
 	Fault    string
 	TimedOut bool
-	Took     time.Duration
+	// Took is the time by the clock, and Computed the processor's.
+	Took, Computed time.Duration
+	Memory         Memory
 	// Unwritten reports that there is no output file, and Stray names one that nobody asked for.
 	Unwritten bool
 	Stray     string
-	// quietStatus is the exit status, if the program chose it and wrote no standard error.
-	quietStatus int
+	// Status is its exit status, or -1 if a signal ended it.
+	Status int
+}
+
+// Memory is the most that a run held at once.
+type Memory struct {
+	Bytes int64
+	// AtMost marks a figure that is only a bound.
+	AtMost bool
+}
+
+// EndedQuietly reports whether the program chose a status other than 0, with no complaint.
+func (r Run) EndedQuietly() bool {
+	return r.Stderr == "" && r.Status > 0 && r.Status <= mostChosenStatus
 }
 
 // Run starts the program, and ends it and its children. An error means that it
@@ -72,6 +90,9 @@ func (p Program) Run(ctx context.Context, input string) (Run, error) {
 		return Run{}, fmt.Errorf("cannot make a folder for the run: %w", err)
 	}
 	run, err := p.execute(ctx, files, input)
+	if at := slices.Index(p.Args, p.Script); at >= 0 && p.Script != "" {
+		run.Stderr = strings.ReplaceAll(run.Stderr, files.args[at], p.Script) // which may have run as a copy
+	}
 	if run.Stray = files.stray(); err != nil || !p.WritesFile() {
 		return run, err
 	}
@@ -94,7 +115,7 @@ func (p Program) execute(ctx context.Context, files folder, input string) (Run, 
 		defer readers[i].Close()
 		defer writers[i].Close()
 	}
-	running, stop := context.WithTimeoutCause(ctx, p.Timeout, timedOut(p.Timeout))
+	running, stop := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("timed out after %v", p.Timeout))
 	defer stop()
 	running, cutOff := context.WithCancelCause(running)
 	defer cutOff(nil)
@@ -102,9 +123,12 @@ func (p Program) execute(ctx context.Context, files folder, input string) (Run, 
 	if p.movesIn() {
 		cmd.Dir = files.start
 	}
-	cmd.Env = append(cmd.Environ(), p.Env...)
+	cmd.Env = append(inheritable(cmd.Environ()), p.Env...)
 	began := time.Now()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = readers[0], writers[1], writers[2]
+	if p.Merged {
+		cmd.Stderr = cmd.Stdout
+	}
 	endGroup, err := startGroup(cmd)
 	if err != nil {
 		return Run{}, fmt.Errorf("cannot run the program: %w", err)
@@ -123,15 +147,15 @@ func (p Program) execute(ctx context.Context, files folder, input string) (Run, 
 	})
 	pipes.Go(func() {
 		if p.WritesFile() {
-			stdout = keepStart(readers[1])
+			stdout = keepEnds(readers[1])
 		} else if stdout, _ = io.ReadAll(io.LimitReader(readers[1], int64(p.MaxOutput)+1)); len(stdout) > int(p.MaxOutput) {
 			cutOff(flood)
 		}
 	})
-	pipes.Go(func() { stderr = keepStart(readers[2]) })
+	pipes.Go(func() { stderr = keepEnds(readers[2]) })
 	exit := cmd.Wait()
 	cause := context.Cause(running)
-	endGroup()
+	took, memory := time.Since(began), endGroup()
 	defer time.AfterFunc(pipeGrace, func() {
 		writers[0].Close()
 		readers[1].Close()
@@ -139,30 +163,49 @@ func (p Program) execute(ctx context.Context, files folder, input string) (Run, 
 	}).Stop()
 	pipes.Wait()
 
-	run := Run{Output: string(stdout), Stderr: string(stderr), Took: time.Since(began)}
-	switch crash, crashed := errors.AsType[*exec.ExitError](exit); {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return Run{}, ctx.Err()
+	}
+	state := cmd.ProcessState
+	if state == nil {
+		return Run{}, exit
+	}
+	run := Run{
+		Output: string(stdout), Stderr: string(stderr), Status: state.ExitCode(),
+		Took: took, Computed: state.UserTime() + state.SystemTime(), Memory: memory,
+	}
+	switch {
 	case len(stdout) > int(p.MaxOutput) && !p.WritesFile():
 		run.Fault = flood.Error()
-	case crashed && cause != nil:
+	case state.Success():
+	case cause != nil:
 		run.Fault, run.TimedOut = cause.Error(), true
-	case crashed:
-		if status := crash.ExitCode(); len(stderr) == 0 && status > 0 && status <= mostChosenStatus {
-			run.quietStatus = status
-		}
-		if run.quietStatus == 0 || run.quietStatus != p.usualStatus {
-			run.Fault = "crashed (" + crash.String() + ")"
-		}
+	case !run.EndedQuietly() || run.Status != p.UsualStatus:
+		run.Fault = "crashed (" + state.String() + ")"
 	}
 	return run, nil
 }
 
-func timedOut(after time.Duration) error { return fmt.Errorf("timed out after %v", after) }
+// keepEnds reads all of a stream, and returns its start and its end. Some languages name the
+// place of a crash first, and some last.
+func keepEnds(stream io.Reader) (kept []byte) {
+	for {
+		more, _ := io.ReadAll(io.LimitReader(stream, keptAside))
+		if len(more) == 0 {
+			return kept
+		}
+		if kept = append(kept, more...); len(kept) > 2*keptAside {
+			kept = slices.Delete(kept, keptAside, len(kept)-keptAside)
+		}
+	}
+}
 
-// keepStart reads all of a stream, and returns its start.
-func keepStart(stream io.Reader) []byte {
-	start, _ := io.ReadAll(io.LimitReader(stream, keptAside))
-	_, _ = io.Copy(io.Discard, stream)
-	return start
+// inheritable leaves out of an environment the service's settings, which hold its token, and
+// what makes a runtime colour its output or stay open after the program.
+func inheritable(env []string) []string {
+	return slices.DeleteFunc(env, func(setting string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(setting), "=")
+		return strings.HasPrefix(name, "PUZZLE_") || strings.HasPrefix(name, "PUZZLED_") ||
+			slices.Contains([]string{"FORCE_COLOR", "CLICOLOR_FORCE", "PYTHON_COLORS", "PYTHONINSPECT", "PYTHONWARNINGS", "PYTHONIOENCODING"}, name)
+	})
 }

@@ -1,4 +1,4 @@
-package stress
+package program
 
 import (
 	"fmt"
@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/puzzled/puzzled/internal/stress/source"
 )
 
 // In a program's arguments, these stand for the paths of its input and its output. An
@@ -21,19 +19,20 @@ const (
 )
 
 // KeepFilesInRun sees that the program's input and output files can be made within a run's
-// folder. A full path cannot, so the source file, if there is one and it spells that path
-// out, is built to open a name there instead.
-func (p *Program) KeepFilesInRun(file *source.File) error {
+// folder. A full path cannot, so redirect is asked to make the program open a name there
+// instead, and reports whether it could.
+func (p *Program) KeepFilesInRun(redirect func(path, to string) bool) error {
+	p.InputFiles = slices.Clone(p.InputFiles)
 	names := []*string{&p.OutputFile}
 	for i := range p.InputFiles {
 		names = append(names, &p.InputFiles[i])
 	}
 	for i, name := range names {
-		if *name == "" || fitsInRun(*name) {
+		if *name == "" || FitsInRun(*name) {
 			continue
 		}
 		local := [...]string{"puzzle.out", "puzzle.in"}[min(i, 1)]
-		if file == nil || !file.Redirect(*name, local) {
+		if !redirect(*name, local) {
 			return fmt.Errorf("found %q, expected a relative path such as B-large.in, or a full one as the source file spells it, since each run has a folder of its own", *name)
 		}
 		*name = local
@@ -41,7 +40,8 @@ func (p *Program) KeepFilesInRun(file *source.File) error {
 	return nil
 }
 
-func fitsInRun(name string) bool {
+// FitsInRun reports whether a file of that name can be made within a run's folder.
+func FitsInRun(name string) bool {
 	_, rest := climbs(name)
 	return filepath.IsLocal(rest) && rest != "."
 }
@@ -55,30 +55,32 @@ func climbs(name string) (up int, rest string) {
 	return up, rest
 }
 
-func (p Program) mentions(mark string) bool {
+// Mentions reports whether a mark is among its arguments.
+func (p Program) Mentions(mark string) bool {
 	return slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, mark) })
 }
 
 // ReadsFile reports whether the program is given its input as a file too.
-func (p Program) ReadsFile() bool { return len(p.InputFiles) > 0 || p.mentions(InputMark) }
+func (p Program) ReadsFile() bool { return len(p.InputFiles) > 0 || p.Mentions(InputMark) }
 
 // TakesWords reports whether it is given its input as arguments too.
 func (p Program) TakesWords() bool { return slices.Contains(p.Args, WordsMark) }
 
-func (p Program) namesFiles() bool { return len(p.InputFiles) > 0 || p.OutputFile != "" }
+// NamesFiles reports whether it opens files by fixed names.
+func (p Program) NamesFiles() bool { return len(p.InputFiles) > 0 || p.OutputFile != "" }
 
-// opens reports whether a name is that of one of its files.
-func (p Program) opens(name string) bool {
+// Opens reports whether a name is that of one of its files.
+func (p Program) Opens(name string) bool {
 	return slices.ContainsFunc(append([]string{p.OutputFile}, p.InputFiles...), func(own string) bool {
 		return own != "" && filepath.Clean(own) == filepath.Clean(name)
 	})
 }
 
 // WritesFile reports whether its answers are taken from a file.
-func (p Program) WritesFile() bool { return p.OutputFile != "" || p.mentions(OutputMark) }
+func (p Program) WritesFile() bool { return p.OutputFile != "" || p.Mentions(OutputMark) }
 
 // movesIn reports whether it starts in the run's folder, and not in the user's.
-func (p Program) movesIn() bool { return p.Built || p.namesFiles() }
+func (p Program) movesIn() bool { return p.Built || p.NamesFiles() }
 
 // folder is the files of one run.
 type folder struct {
@@ -126,7 +128,7 @@ func (p Program) newFolder(input string) (f folder, err error) {
 	}
 	marks := strings.NewReplacer(InputMark, f.inputs[0], OutputMark, f.output)
 	for i, arg := range f.args {
-		if f.args[i] = marks.Replace(arg); arg == p.Script && p.namesFiles() {
+		if f.args[i] = marks.Replace(arg); arg == p.Script && p.NamesFiles() {
 			// A script may look for its files beside itself.
 			f.args[i] = filepath.Join(f.start, filepath.Base(arg))
 			if err := copyFile(arg, f.args[i]); err != nil {
