@@ -139,7 +139,7 @@ func (a *app) printReasons(r result) {
 	} else if r.Inexplicable {
 		a.printSection("no condition found", "I cannot tell what the failing inputs have in common.")
 	}
-	if r.Others != nil {
+	if len(r.Others) > 0 {
 		var shown []string
 		for _, other := range r.Others {
 			shown = append(shown, strings.TrimSuffix(clip(elide(other)), "\n"))

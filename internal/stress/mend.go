@@ -75,7 +75,7 @@ func (h *Hunt) mend(ctx context.Context) error {
 	if err := m.gather(ctx); err != nil {
 		return err
 	}
-	edits := edit.All(h.Source.Text, h.Source.Noise(), m.misses(ctx))
+	edits := edit.All(h.Source.Text, h.Source.Noise(), m.hints(ctx))
 	place.Edits = len(edits)
 	if m.drafts = h.Source.HasDrafts(); m.drafts {
 		m.drafts = m.check(ctx) == ""
@@ -137,19 +137,25 @@ func (m *mender) gather(ctx context.Context) error {
 	})
 }
 
-// misses returns the first wrong word of some failures.
-func (m *mender) misses(ctx context.Context) (misses []edit.Miss) {
-	for _, input := range m.screen {
+// hints returns the first wrong word of some failures, and the first words of their inputs.
+func (m *mender) hints(ctx context.Context) (hints edit.Hints) {
+	for _, input := range m.known[:min(len(m.known), 2*screens)] {
+		trial := m.trialOf(input)
+		if trial == nil || !trial.failed() {
+			break
+		}
 		answer, _, _ := m.Problem.Answer(ctx, input) // with none, there is no miss
-		given, wanted := strings.Fields(m.trialOf(input).Output), strings.Fields(answer)
+		given, wanted := strings.Fields(trial.Output), strings.Fields(answer)
 		for i := range min(len(given), len(wanted)) {
 			if given[i] != wanted[i] {
-				misses = append(misses, edit.Miss{Given: given[i], Wanted: wanted[i]})
+				hints.Misses = append(hints.Misses, edit.Miss{Given: given[i], Wanted: wanted[i]})
 				break
 			}
 		}
 	}
-	return misses
+	words := strings.Fields(m.known[0])
+	hints.Words = words[:min(len(words), screens)]
+	return hints
 }
 
 // check builds the source with no edit, and says why edits built so would prove nothing, if so.

@@ -10,8 +10,12 @@ import (
 	"strings"
 )
 
-// mostEdits is past what any search has time for.
-const mostEdits = 20_000
+const (
+	// mostEdits is past what any search has time for.
+	mostEdits = 20_000
+	// mostPaired is how many of a line's edits are tried two at a time.
+	mostPaired = 12
+)
 
 // Edit replaces the bytes from one offset up to another.
 type Edit struct {
@@ -30,35 +34,46 @@ func (e Edit) Line(text string) (number int, before, after string) {
 	return 1 + strings.Count(text[:start], "\n"), text[start:e.To] + rest, text[start:e.From] + e.With + rest
 }
 
+// Hints are what failing runs suggest.
+type Hints struct {
+	Misses []Miss
+	// Words are some of those in the inputs.
+	Words []string
+}
+
 // Miss is a word that a program printed, and the one that it should have.
 type Miss struct{ Given, Wanted string }
 
 // All returns the edits of a text, the likeliest first. Noise matches the comments of
 // its language, as the first group, and the strings.
-func All(text string, noise *regexp.Regexp, misses []Miss) []Edit {
-	e := &editor{code: scan(text, noise), misses: misses, seen: map[Edit]bool{}}
+func All(text string, noise *regexp.Regexp, hints Hints) []Edit {
+	e := &editor{code: scan(text, noise), hints: hints, seen: map[Edit]bool{}}
 	// A kind's share is about how many bugs in a hundred it mends, among real wrong submissions.
 	// An edit's chance is that share, spread over the edits of its kind.
 	chances := map[Edit]float64{}
-	propose := func(share float64, kind func(i int)) {
+	rate := func(share float64, add func()) []Edit {
 		before := len(e.edits)
-		e.each(kind)
+		add()
 		for _, edit := range e.edits[before:] {
 			chances[edit] = share / float64(len(e.edits)-before)
 		}
+		return e.edits[before:]
 	}
-	propose(3, e.misprint)
-	propose(6, e.boundary)
-	propose(8, e.nextNumber)
-	propose(7, e.plusOne)
+	propose := func(share float64, kind func(i int)) []Edit { return rate(share, func() { e.each(kind) }) }
+	plainest := slices.Concat(propose(3, e.misprint), propose(6, e.boundary), propose(8, e.nextNumber), propose(7, e.plusOne))
 	propose(6, e.otherSymbol)
+	propose(2, e.edgeCase)
+	propose(1, e.otherCase)
+	propose(0.5, e.dropClause)
+	propose(0.5, e.fromInput)
+	propose(0.5, e.shift)
 	propose(2, e.dropLine)
 	propose(2, e.otherNumber)
 	propose(1.5, e.swapNeighbours)
 	propose(1.5, e.dropOperand)
 	propose(1, e.indent)
 	propose(0.5, e.otherLiteral)
-	propose(0.5, e.wrap)
+	propose(1, e.wrap)
 	propose(0.5, e.constant)
 	// A name is likelier to be mistaken for one that is near.
 	others := make([][]string, len(e.tokens))
@@ -70,6 +85,8 @@ func All(text string, noise *regexp.Regexp, misses []Miss) []Edit {
 			}
 		})
 	}
+	rate(1.5, func() { e.repeat(e.edits) })
+	rate(1.5, func() { e.pair(plainest) })
 	slices.SortStableFunc(e.edits, func(a, b Edit) int { return cmp.Compare(chances[b], chances[a]) })
 	return e.edits
 }
@@ -77,9 +94,9 @@ func All(text string, noise *regexp.Regexp, misses []Miss) []Edit {
 // editor collects edits.
 type editor struct {
 	*code
-	misses []Miss
-	edits  []Edit
-	seen   map[Edit]bool
+	hints Hints
+	edits []Edit
+	seen  map[Edit]bool
 }
 
 func (e *editor) each(propose func(i int)) {
@@ -101,5 +118,53 @@ func (e *editor) add(edit Edit) {
 	}
 	if old := e.text[edit.From:edit.To]; old != edit.With && !strings.Contains(old+edit.With, "\n") {
 		e.edits, e.seen[edit] = append(e.edits, edit), true
+	}
+}
+
+// join proposes some edits of one line as one, unless they overlap.
+func (e *editor) join(edits ...Edit) {
+	slices.SortFunc(edits, func(a, b Edit) int { return a.From - b.From })
+	whole := edits[0]
+	for _, next := range edits[1:] {
+		if next.From < whole.To || len(e.edits) >= mostEdits {
+			return
+		}
+		whole = Edit{whole.From, next.To, whole.With + e.text[whole.To:next.From] + next.With}
+	}
+	e.add(whole)
+}
+
+func (e *editor) lineStart(edit Edit) int { return strings.LastIndexByte(e.text[:edit.From], '\n') }
+
+// repeat makes a change wherever it can be made on a line, since a slip is often made twice.
+func (e *editor) repeat(edits []Edit) {
+	type change struct {
+		line      int
+		old, with string
+	}
+	var order []change
+	places := map[change][]Edit{}
+	for _, edit := range edits {
+		c := change{e.lineStart(edit), e.text[edit.From:edit.To], edit.With}
+		if places[c] = append(places[c], edit); len(places[c]) == 2 {
+			order = append(order, c)
+		}
+	}
+	for _, c := range order {
+		e.join(places[c]...)
+	}
+}
+
+// pair makes two edits on a line, such as at both ends of a range.
+func (e *editor) pair(edits []Edit) {
+	lines := map[int][]Edit{}
+	for _, edit := range edits {
+		line := e.lineStart(edit)
+		if len(lines[line]) < mostPaired {
+			for _, earlier := range lines[line] {
+				e.join(earlier, edit)
+			}
+			lines[line] = append(lines[line], edit)
+		}
 	}
 }

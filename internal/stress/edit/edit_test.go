@@ -11,7 +11,7 @@ import (
 var noise = regexp.MustCompile(`(#[^\n]*)|"(?:\\.|[^"\\\n])*"`)
 
 func edited(text string) (texts []string) {
-	for _, e := range All(text, noise, []Miss{{"Yse", "Yes"}}) {
+	for _, e := range All(text, noise, Hints{[]Miss{{"Yse", "Yes"}}, []string{"cd"}}) {
 		texts = append(texts, e.Apply(text))
 	}
 	return texts
@@ -34,6 +34,13 @@ func TestUsualSlipsAreUndone(t *testing.T) {
 		{`print(f"Case #{t}:")`, `print(f"Case #{t + 1}:")`},
 		{"print(i)\r\nprint(j)\r\n", "\r\nprint(j)\r\n"},
 		{"for i in a:\n    s += i\n    print(s)\n", "for i in a:\n    s += i\nprint(s)\n"},
+		{"if a > 1 or b: f()", "if (a > 1 or b) and a != 0: f()"},
+		{"if (g[i] > 1) f();", "if (g[i] > 1 || g[i] == 0) f();"},
+		{"if a < b && c {", "if a < b {"},
+		{"x = 1 < a < 9", "x = 1 <= a <= 9"},
+		{"x = range(0, n)", "x = range(1, n + 1)"},
+		{"x = a - b", "x = abs(a - b)"},
+		{`x = ["aa", "ab"]`, `x = ["aa", "ab", "cd"]`},
 		{"n = m = 1\nf(n)", "n = m = 1\nf(m)"},
 	} {
 		if !slices.Contains(edited(test[0]), test[1]) {
@@ -59,7 +66,7 @@ func TestAnyTextGivesEditsOfOneLine(t *testing.T) {
 		for range r.IntN(14) {
 			text.WriteString(pieces[r.IntN(len(pieces))])
 		}
-		for _, e := range All(text.String(), noise, nil) {
+		for _, e := range All(text.String(), noise, Hints{}) {
 			number, _, after := e.Line(text.String())
 			want := strings.Split(text.String(), "\n")
 			if want[number-1] = after; e.Apply(text.String()) != strings.Join(want, "\n") {

@@ -23,7 +23,9 @@ var (
 	others     = table(`== != >= <= =, != == < >, === !== >= <=, !== ===, < > !=, > < !=, <= >= ==, >= <= ==,
 		+ - *, - +, * + **, / // % *, // / %, % // /, ** *, += = -=, -= +=, *= +=, /= //=, |= &= =, &= |=, ++ --, -- ++, & |, | &, ^ |,
 		&& ||, || &&, and or, or and, min max, max min, any all, all any, floor ceil, ceil floor, true false, false true, True False, False True,
-		break continue, continue break, if elif while, elif if, while if, int long, float int double`)
+		break continue, continue break, if elif while, elif if, while if, int long, float int double,
+		find rfind, rfind find, indexOf lastIndexOf, lastIndexOf indexOf, lower_bound upper_bound, upper_bound lower_bound,
+		bisect_left bisect_right, bisect_right bisect_left, front back, back front, first second, second first, sort reverse`)
 )
 
 // table reads rows of a word and those that may take its place.
@@ -39,7 +41,7 @@ func table(text string) map[string][]string {
 // misprint mends a string that holds a wrong word of the output, or else its first wrong letter.
 func (e *editor) misprint(i int) {
 	t := e.tokens[i]
-	for _, miss := range e.misses {
+	for _, miss := range e.hints.Misses {
 		if t.kind != literal || miss.Given == "" {
 			continue
 		}
@@ -60,18 +62,21 @@ func (e *editor) boundary(i int) {
 	}
 }
 
-var lastDigits = lazy.Compile(`^(.*?)(\d[\d_]*)([a-zA-Z]*)$`)
+var digits = lazy.Compile(`\d[\d_]*`)
 
-// renumber proposes other values for a number, or for the exponent or the fraction that ends it.
+// renumber proposes other values for a number's whole part, and for its exponent.
 func (e *editor) renumber(i int, values func(n int64) []int64) {
-	parts := lastDigits().FindStringSubmatch(e.tokens[i].text)
-	if e.tokens[i].kind != number || parts == nil {
-		return
-	}
-	n, err := strconv.ParseInt(strings.ReplaceAll(parts[2], "_", ""), 10, 60)
-	for _, value := range values(n) {
-		if signed := e.tokens[i-1].text == "-" || e.tokens[i-1].text == "+" || parts[1] != ""; err == nil && (value >= 0 || !signed) {
-			e.replace(i, i, parts[1]+strconv.FormatInt(value, 10)+parts[3])
+	t := e.tokens[i]
+	for _, at := range digits().FindAllStringIndex(t.text, -1) {
+		before := t.text[:at[0]]
+		n, err := strconv.ParseInt(strings.ReplaceAll(t.text[at[0]:at[1]], "_", ""), 10, 60)
+		if t.kind != number || err != nil || strings.HasSuffix(before, ".") {
+			continue
+		}
+		for _, value := range values(n) {
+			if signed := e.tokens[i-1].text == "-" || e.tokens[i-1].text == "+" || before != ""; value >= 0 || !signed {
+				e.replace(i, i, before+strconv.FormatInt(value, 10)+t.text[at[1]:])
+			}
 		}
 	}
 }
@@ -164,6 +169,19 @@ func (e *editor) dropOperand(i int) {
 	}
 }
 
+// fromInput puts a word of a failing input in place of a string like it, or after a list of strings.
+func (e *editor) fromInput(i int) {
+	t := e.tokens[i]
+	for _, word := range e.hints.Words {
+		if t.kind == literal && len(t.text) == len(word)+2 {
+			quoted := t.text[:1] + word + t.text[:1]
+			if e.replace(i, i, quoted); e.tokens[i-1].text == "," && e.tokens[i+1].mate > 0 {
+				e.replace(i, i, t.text+", "+quoted)
+			}
+		}
+	}
+}
+
 func (e *editor) otherLiteral(i int) {
 	if e.tokens[i].kind == literal {
 		e.replace(i, i, e.near(i, mostOtherLiterals, func(k int) bool { return e.tokens[k].kind == literal })...)
@@ -186,14 +204,28 @@ func (e *editor) indent(i int) {
 	}
 }
 
-// wrap puts a name in brackets with 1 more or less, or a call around what is assigned or passed.
-func (e *editor) wrap(i int) {
-	t := e.tokens[i]
-	if end := e.operandEnd(i); t.kind == name && t.value && e.tokens[i-1].text != "." && slices.Contains([]string{"*", "/", "//", "%"}, e.tokens[end+1].text) {
+// shift puts a factor in brackets with 1 more or less.
+func (e *editor) shift(i int) {
+	if t, end := e.tokens[i], e.operandEnd(i); t.kind == name && t.value && e.tokens[i-1].text != "." && slices.Contains([]string{"*", "/", "//", "%"}, e.tokens[end+1].text) {
 		e.replace(i, end, "("+e.span(i, end)+" + 1)", "("+e.span(i, end)+" - 1)")
 	}
-	if t.text == "(" && t.mate > i+1 && slices.ContainsFunc(e.tokens[i:t.mate], func(t token) bool { return t.text == "-" }) {
-		e.replace(i, t.mate, "(abs"+e.span(i, t.mate)+")")
+}
+
+// wrap takes the absolute value of an operand of a sum, and that or the whole part of what is
+// assigned, returned or passed.
+func (e *editor) wrap(i int) {
+	before := e.tokens[i-1]
+	if end := e.operandEnd(i); e.tokens[i].kind == name && end > 0 && (before.text == "-" || e.tokens[end+1].text == "-") && before.text != "." {
+		e.replace(i, end, "abs("+e.span(i, end)+")")
+	}
+	if before.text != "=" && before.text != "return" && before.text != "(" || e.tokens[i].first {
+		return
+	}
+	end := e.until(i, ",", ";")
+	for _, call := range [][2]string{{"-", "abs"}, {"/", "int"}} {
+		if end >= i && strings.Contains(e.span(i, end), call[0]) {
+			e.replace(i, end, call[1]+"("+e.span(i, end)+")")
+		}
 	}
 }
 
@@ -206,15 +238,11 @@ func (e *editor) constant(i int) {
 
 // namesNear returns the variables that may take the place of one, or of a number.
 func (e *editor) namesNear(i int) []string {
-	variable := func(k int) bool {
-		next := e.tokens[k+1]
-		return e.tokens[k].kind == name && e.tokens[k-1].text != "." && next.text != "(" && (next.first || next.kind != name && next.kind != literal)
-	}
-	if e.tokens[i].kind != number && (!variable(i) || e.declared(i)) {
+	if e.tokens[i].kind != number && (!e.variable(i) || e.declared(i)) {
 		return nil
 	}
 	// An array is mistaken for an array.
-	return e.near(i, mostOtherNames, func(k int) bool { return variable(k) && (e.tokens[k+1].text == "[") == (e.tokens[i+1].text == "[") })
+	return e.near(i, mostOtherNames, func(k int) bool { return e.variable(k) && (e.tokens[k+1].text == "[") == (e.tokens[i+1].text == "[") })
 }
 
 // near returns up to so many other texts of the tokens that fit, the nearest first.

@@ -191,6 +191,12 @@ func (c *code) declared(i int) bool {
 	return !c.tokens[i].first && (before.kind == name && before.text != "puts" || before.kind == keyword && !leadsOperand[before.text])
 }
 
+// variable reports whether a token is a name, and no member, function or type.
+func (c *code) variable(i int) bool {
+	next := c.tokens[i+1]
+	return c.tokens[i].kind == name && c.tokens[i-1].text != "." && next.text != "(" && (next.first || next.kind != name && next.kind != literal)
+}
+
 var leadsOperand = set(`and or not in is if elif elsif else while until return case of yield`)
 
 // operandEnd returns the last token of the operand that starts at one, such as -a.b[i](x), or 0.
@@ -201,7 +207,7 @@ func (c *code) operandEnd(i int) int {
 	switch t := c.tokens[i]; {
 	case t.mate > i && t.text != "{":
 		i = t.mate
-	case t.kind == symbol || t.kind == keyword:
+	case t.kind == symbol || t.kind == keyword && !(t.text == "int" && c.tokens[i+1].text == "("):
 		return 0
 	}
 	for {
@@ -214,6 +220,19 @@ func (c *code) operandEnd(i int) int {
 			i += 2
 		default:
 			return i
+		}
+	}
+}
+
+// until returns the last token of what starts at one, and ends with its line, its brackets or
+// one of some words. It is the token before, if there is nothing.
+func (c *code) until(i int, ends ...string) int {
+	for start := i; ; i++ {
+		switch t := c.tokens[i]; {
+		case t.first && i > start || t.text == "" || t.mate > 0 && t.mate < i || slices.Contains(ends, t.text):
+			return i - 1
+		case t.mate > i:
+			i = t.mate
 		}
 	}
 }
