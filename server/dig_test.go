@@ -1,7 +1,13 @@
 package server
 
 import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -17,46 +23,108 @@ import (
 
 // sketch is a map's cells, and the way in which they are written down.
 type sketch struct {
-	cells                    [][]string
-	head, between, end, tail string
+	cells [][]string
+	write func(cells [][]string) string
 }
 
-func (s sketch) String() string {
+func (s sketch) String() string { return s.write(s.cells) }
+
+// joined writes rows with something between their cells, and something else between themselves.
+func joined(cells [][]string, between, end string) string {
 	var rows []string
-	for _, row := range s.cells {
-		rows = append(rows, strings.Join(row, s.between))
+	for _, row := range cells {
+		rows = append(rows, strings.Join(row, between))
 	}
-	return s.head + strings.Join(rows, s.end) + s.tail
+	return strings.Join(rows, end)
 }
 
-// randomMap returns a map, the request for it, and which of its glyphs are walls and open.
-func randomMap(r *rand.Rand) (s sketch, req *pb.DigMapRequest, walls, open []string) {
+// packed writes tiles as Tiled does in base64.
+func packed(cells [][]string, compression string) string {
+	var out bytes.Buffer
+	encoder := base64.NewEncoder(base64.StdEncoding, &out)
+	w := encoder
+	switch compression {
+	case "zlib":
+		w = zlib.NewWriter(encoder)
+	case "gzip":
+		w = gzip.NewWriter(encoder)
+	}
+	var data []byte
+	for _, tile := range slices.Concat(cells...) {
+		number, _ := strconv.ParseUint(tile, 10, 32)
+		data = binary.LittleEndian.AppendUint32(data, uint32(number))
+	}
+	_, _ = w.Write(data)
+	_, _ = w.Close(), encoder.Close()
+	return out.String()
+}
+
+var mapForms = []string{"glyphs", "table", "map", "asc", "json", "json strings", "tmx", "tmj"}
+
+// randomMap returns a map in one of those forms, the request for it, and which of its values are walls and open.
+func randomMap(r *rand.Rand, form string) (s sketch, req *pb.DigMapRequest, walls, open []string) {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
-	rows, cols, ragged := 1+r.IntN(12), 2+r.IntN(12), r.IntN(4) == 0
-	req = &pb.DigMapRequest{Diagonal: r.IntN(2) == 0, KeepBorder: r.IntN(4) == 0}
-	s.end = pick("\n", "\r\n", "\r")
-	s.head, s.tail = pick("", "", s.end, "\ufeff"), pick("", s.end, s.end+s.end)
-	var solid []string
-	switch r.IntN(4) {
-	case 0:
-		walls, open, ragged = strings.Split("@OTW", ""), strings.Split(".GS", ""), false
-		s.head += strings.Join([]string{"type octile", "height " + strconv.Itoa(rows), "width " + strconv.Itoa(cols), "map", ""}, s.end)
-	case 1:
-		s.between, walls, open, solid = pick(",", ";", "\t"), []string{"1", "12"}, []string{"0", "2", "-3"}, []string{"21"}
-		req.Wall, req.Solid, ragged = "1,12", "21", false
-	default:
-		glyphs := strings.Split("#. █>벽+~🌲'\"", "")
+	rows, cols, ragged, end := 3+r.IntN(10), 5+r.IntN(9), false, pick("\n", "\r\n", "\r")
+	req = &pb.DigMapRequest{Diagonal: r.IntN(2) == 0, KeepBorder: r.IntN(4) == 0, Wall: "1,12", Solid: "21"}
+	walls, open = []string{"1", "12"}, []string{"0", "2", "30"}
+	solid, head, tail := []string{"21"}, pick("", "", end, "\ufeff"), pick("", end, end+end)
+	size := fmt.Sprintf(pick("%d %d", "%[2]d, %[1]d", "%dx%d", "%d"+end+"%d", "rows=%d cols=%d"), rows, cols) + end
+	if form == "glyphs" || form == "table" {
+		head, tail = head+pick("", size, "Level four"+end, "; 4"+end+size), pick(tail, end+"Title: four"+tail)
+	}
+	if form == "glyphs" || form == "json strings" {
+		glyphs := strings.Split("#. █>벽+~🌲'", "")
 		r.Shuffle(len(glyphs), func(i, j int) { glyphs[i], glyphs[j] = glyphs[j], glyphs[i] })
-		walls, open = glyphs[:1+r.IntN(2)], glyphs[2:3+r.IntN(3)]
-		if r.IntN(3) == 0 {
-			req.Open = strings.Join(open, "")
-		} else {
-			solid, req.Wall, req.Solid = glyphs[6:7], strings.Join(walls, ""), glyphs[6]
+		walls, open, solid, ragged = glyphs[:1+r.IntN(2)], glyphs[2:3+r.IntN(3)], glyphs[6:7], r.IntN(4) == 0
+		if req.Wall, req.Solid, req.Margin = strings.Join(walls, ""), glyphs[6], "cells"; r.IntN(3) == 0 {
+			req.Wall, req.Solid, req.Open, solid = "", "", strings.Join(open, ""), nil
 		}
 	}
-	for range rows {
+	between, encoding, compression := pick(",", ";", "\t", " ", ", "), pick("csv", "base64"), ""
+	if encoding == "base64" {
+		compression = pick("", "zlib", "gzip")
+	}
+	switch form {
+	case "map":
+		walls, open, solid, req.Wall, req.Solid = strings.Split("@OTW", ""), strings.Split(".GS", ""), nil, "", ""
+	case "asc":
+		req.Solid = "" // since it stands for no data
+	case "tmx", "tmj":
+		walls, open, req.Layer = append(walls, "2147483649", "1610612748"), append(open, "1073741826"), "rock & ice"
+	}
+	s.write = func(cells [][]string) (text string) {
+		tiles := joined(cells, ",", ","+end)
+		if encoding == "base64" {
+			tiles = packed(cells, compression)
+		}
+		switch form {
+		case "glyphs":
+			text = joined(cells, "", end)
+		case "table":
+			text = joined(cells, between, end)
+		case "map":
+			text = fmt.Sprintf("type octile%sheight %d%[1]swidth %[3]d%[1]smap%[1]s", end, rows, cols) + joined(cells, "", end)
+		case "asc":
+			text = fmt.Sprintf("ncols  %d%snrows\t%d%[2]scellsize 1%[2]sNODATA_value 21%[2]s ", cols, end, rows) + joined(cells, "  ", end)
+		case "json":
+			text = `{"name": "four", "start": [1, 12], "rows": [[` + joined(cells, ", ", "],"+end+"[") + "]]}"
+		case "json strings":
+			text = `["` + joined(cells, "", `",`+end+`"`) + `"]`
+		case "tmx":
+			text = fmt.Sprintf(`<?xml version="1.0"?><map orientation="orthogonal"><layer name="sky"><data encoding="csv">1</data></layer><group>`+
+				`<layer name="rock &amp; ice" width="%d" height="%d"><data encoding=%q compression=%q>%s</data></layer></group></map>`,
+				cols, rows, encoding, compression, end+tiles+end)
+		case "tmj":
+			data := map[string]string{"csv": "[" + tiles + "]", "base64": `"` + tiles + `"`}[encoding]
+			text = fmt.Sprintf(`{"layers": [{"type": "tilelayer", "name": "sky", "data": [1]}, {"type": "group", "layers": [{"data": %s, "encoding": %q,`+
+				`"compression": %q, "name": "rock \u0026 ice", "type": "tilelayer", "width": %d, "height": %d}]}], "orientation": "orthogonal"}`,
+				data, encoding, compression, cols, rows)
+		}
+		return head + text + tail
+	}
+	for i := range rows {
 		row := make([]string, cols)
-		if ragged {
+		if ragged && i > 0 {
 			row = row[r.IntN(2):]
 		}
 		for i := range row {
@@ -65,9 +133,6 @@ func randomMap(r *rand.Rand) (s sketch, req *pb.DigMapRequest, walls, open []str
 			}
 		}
 		s.cells = append(s.cells, row)
-	}
-	if s.between != "" {
-		s.cells[0][0] = "-3" // so that the legend is read as whole numbers
 	}
 	req.Text = s.String()
 	return s, req, walls, open
@@ -101,9 +166,10 @@ func (s sketch) regions(glyphs []string, diagonal bool) (count int) {
 
 func TestAnyMapComesBackJoinedAndOtherwiseUnchanged(t *testing.T) {
 	t.Parallel()
-	service, ctx, r, joined := start(t), testbed.Context(t), rand.New(rand.NewPCG(5, 6)), 0
-	for range 1000 {
-		s, req, walls, open := randomMap(r)
+	service, ctx, r, dug := start(t), testbed.Context(t), rand.New(rand.NewPCG(5, 6)), map[string]int{}
+	for i := range 800 {
+		form := mapForms[i%len(mapForms)]
+		s, req, walls, open := randomMap(r, form)
 		reply, err := service.DigMap(ctx, req)
 		if failure, ok := errors.AsType[*client.Error](err); ok && failure.Reason == pb.ErrorReason_ERROR_REASON_NO_ANSWER {
 			if !req.GetKeepBorder() && s.regions(slices.Concat(walls, open), req.GetDiagonal()) < 2 {
@@ -121,7 +187,13 @@ func TestAnyMapComesBackJoinedAndOtherwiseUnchanged(t *testing.T) {
 			}
 			s.cells[row][col] = "\x00"
 		}
-		matches := func(floor string) bool { return strings.ReplaceAll(s.String(), "\x00", floor) == reply.GetText() }
+		matches := func(floor string) bool {
+			var cells [][]string
+			for _, row := range s.cells {
+				cells = append(cells, strings.Split(strings.ReplaceAll(strings.Join(row, "\n"), "\x00", floor), "\n"))
+			}
+			return s.write(cells) == reply.GetText()
+		}
 		if !slices.ContainsFunc(open, matches) || s.regions(append(open, "\x00"), req.GetDiagonal()) > 1 {
 			t.Fatalf("%v: got %v", req, reply)
 		}
@@ -129,10 +201,12 @@ func TestAnyMapComesBackJoinedAndOtherwiseUnchanged(t *testing.T) {
 		if again, err := service.DigMap(ctx, req); err != nil || again.GetBreakCount() != 0 || again.GetText() != req.GetText() {
 			t.Fatalf("%v, fed back: got %v, %v", req, again, err)
 		}
-		joined += min(1, int(reply.GetBreakCount()))
+		dug[form] += min(1, int(reply.GetBreakCount()))
 	}
-	if joined < 400 {
-		t.Errorf("only %d maps needed digging", joined)
+	for _, form := range mapForms {
+		if dug[form] < 40 {
+			t.Errorf("only %d maps of the form %s needed digging", dug[form], form)
+		}
 	}
 }
 

@@ -1,6 +1,10 @@
 package server_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +36,10 @@ func TestEditMapChangesOnlyTheCellsThatItIsToldTo(t *testing.T) {
 		{&pb.EditMapRequest{Text: "#+#\r\n  >\r\n", Wall: "#+", Dig: cellsAt(2, 3, 1, 2, 1, 2), Fill: cellsAt(2, 1)}, "# #\r\n# >\r\n", "#.# #.."},
 		{&pb.EditMapRequest{Text: "0, 12\n0,0\n", Wall: "12", Floor: "7", Dig: cellsAt(1, 2), Fill: cellsAt(2, 2)}, "0, 7\n0,12\n", ".. .#"},
 		{&pb.EditMapRequest{Text: "ab", Wall: "x", Fill: cellsAt(1, 1)}, "xb", "#."},
+		{&pb.EditMapRequest{Text: "#.", Floor: "+", Dig: cellsAt(1, 1)}, "+.", ".."},
+		{&pb.EditMapRequest{Text: `{"a": ["#."], "b": [".#"]}`, Layer: "b", Dig: cellsAt(1, 2)}, `{"a": ["#."], "b": [".."]}`, ".."},
+		{&pb.EditMapRequest{Text: "w,,w\nw,,w", Wall: "w", Format: "text", Dig: cellsAt(1, 1)}, ",,,w\nw,,w", "...# #..#"},
+		{&pb.EditMapRequest{Text: "w,,w\nw,,w", Wall: "w", FileName: "a.csv", Dig: cellsAt(1, 1)}, ",,w\nw,,w", "..# #.#"},
 		{&pb.EditMapRequest{Text: "##", Dig: cellsAt(1, 1)}, ".#", ".#"},
 		{&pb.EditMapRequest{Text: header + "..", Fill: cellsAt(1, 1)}, header + "@.", "#."},
 		{&pb.EditMapRequest{Text: "..", KeepBorder: true, Fill: cellsAt(1, 1)}, "#.", "@."},
@@ -58,5 +66,31 @@ func TestEditMapRefusesACellThatCannotChange(t *testing.T) {
 		if _, err := c.EditMap(testbed.Context(t), req); status.Code(err) != codes.InvalidArgument || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", req, err, want)
 		}
+	}
+}
+
+func TestEditMapTellsOfPocketsAndParts(t *testing.T) {
+	t.Parallel()
+	req := &pb.EditMapRequest{Text: "1 2\n..~..#.\n", Solid: "~", Lines: "2-2", FillBelow: 2, Explain: true}
+	reply, err := servertest.New(t).EditMap(testbed.Context(t), req)
+	if err != nil || reply.GetText() != "1 2\n..~..##\n" || reply.GetFilledCount() != 1 || reply.GetFilledRegionCount() != 1 ||
+		!slices.Equal(reply.GetRows(), []string{"..@..##"}) || !slices.Equal(reply.GetParts(), []string{"11@22##"}) {
+		t.Errorf("got %v, %v", reply, err)
+	}
+}
+
+func TestEditMapPacksATextThatWouldNotFitItsReply(t *testing.T) {
+	t.Parallel()
+	text := strings.Repeat(strings.Repeat("1.000000000000000000e+00 ", 419)+"0\n", 420)
+	reply, err := servertest.New(t).EditMap(testbed.Context(t), &pb.EditMapRequest{Text: text, Wall: "1", Dig: cellsAt(1, 1), Gzip: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(reply.GetGzipText()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := io.ReadAll(unpacked); err != nil || len(got) <= 4<<20 || string(got) != strings.Replace(text, "1.000000000000000000e+00", "0", 1) {
+		t.Errorf("got %d bytes that begin %.30q, %v", len(got), got, err)
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,8 @@ func (a *app) digCommand() *cobra.Command {
 		Short: "Join a map's rooms by digging the fewest cells",
 		Long: `Read a map from FILE or standard input, and print the same map with the fewest
 walls dug that join all its open cells. The map is a grid of glyphs, a table such
-as CSV, or a Moving AI .map file.
+as CSV, JSON, a Tiled map, a Moving AI .map, an ESRI grid or a Sokoban level. Any
+other file is refused, and so is one that could be read in two ways.
 
 With no legend, # is a wall and . is open, and a .map has its own. With --wall or
 --solid, a glyph that is not named is open, except that # stays the wall while
@@ -45,7 +47,7 @@ With no legend, # is a wall and . is open, and a .map has its own. With --wall o
 If time runs out, or on Ctrl-C, it prints the best map so far and exits with status 3.`,
 		Example: `  puzzle dig level.txt --wall '#' --keep-border > joined.txt
   puzzle dig tiles.csv --wall 1,12 --solid 7 --floor 0
-  puzzle dig Berlin.map --diagonal --png dug.png > dug.map`,
+  puzzle dig cave.tmx --layer Walls --open 0 --fill-below 4 --png dug.png > dug.tmx`,
 		Args: takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.dig(cmd.Context(), pathAt(args, 0), f) },
 	}
@@ -54,7 +56,7 @@ If time runs out, or on Ctrl-C, it prints the best map so far and exits with sta
 		name, help string
 		into       *string
 	}{
-		{"wall", "the `glyphs` that may be dug; in a table of longer values, those with commas between", &req.Wall},
+		{"wall", "the `glyphs` that may be dug; numbers or words have commas between", &req.Wall},
 		{"open", "the `glyphs` that must be joined", &req.Open},
 		{"solid", "the `glyphs` that can be neither dug nor crossed", &req.Solid},
 		{"floor", "the `glyph` that a dug cell becomes (default the commonest open one)", &req.Floor},
@@ -67,6 +69,11 @@ If time runs out, or on Ctrl-C, it prints the best map so far and exits with sta
 			return nil
 		})
 	}
+	flags.StringVar(&req.Format, "format", "", "what the file is, by `name`: text, csv, json, tmx, tmj, map, asc or xsb")
+	flags.StringVar(&req.Layer, "layer", "", "the `name` of the Tiled layer, or the JSON key, that holds the map")
+	flags.StringVar(&req.Lines, "lines", "", "the lines that are the map's rows, as `FIRST-LAST`")
+	flags.StringVar(&req.Margin, "margin", "", "`what` the blanks that reach the edge are: outside or cells")
+	flags.Int32Var(&req.FillBelow, "fill-below", 0, "make wall of the regions of fewer than `N` cells")
 	flags.BoolVar(&req.Diagonal, "diagonal", false, "allow steps through corners")
 	flags.BoolVar(&req.KeepBorder, "keep-border", false, "never dig the outermost walls")
 	flags.Func("max-breaks", "dig at most `N` cells (default none, which is no cap)", func(value string) (err error) {
@@ -94,44 +101,59 @@ func (a *app) dig(ctx context.Context, path string, f digFlags) error {
 	req := &pb.SearchWallsRequest{Rows: m.Rows, Diagonal: f.request.GetDiagonal(), MaxBreaks: f.request.MaxBreaks, TimeLimit: f.limit.value, CountRegions: true}
 	result, err := followStream(ctx, &walls.Puzzle, func(ctx context.Context) iter.Seq2[*pb.CaseResult, error] { return followWalls(ctx, a.service, req) })
 	if failure, ok := errors.AsType[*client.Error](err); ok && failure.Reason == pb.ErrorReason_ERROR_REASON_NO_ANSWER {
-		return fmt.Errorf("%s: %s", displayName(path), strings.TrimPrefix(failure.Message, failure.Field+": "))
+		if f.request.GetExplain() && !f.asJSON {
+			a.printf("%s\n", strings.Join(m.Parts(), "\n"))
+			say("each open cell is marked by its part; # is a wall, and @ is solid")
+		}
+		apart := fmt.Errorf("%s: %s", displayName(path), strings.TrimPrefix(failure.Message, failure.Field+": "))
+		return cmp.Or(a.out.Flush(), writePicture(f.picture, m, nil), apart)
 	} else if err != nil {
 		return err
 	}
-	reply := walls.DugMap(m, result.GetWalls(), f.request.GetExplain())
+	reply, err := walls.DugMap(m, result.GetWalls(), f.request.GetExplain())
+	if err != nil {
+		return mapFault(path, err)
+	}
 	if err := a.printMap(file, m, reply, f); err != nil {
 		return err
 	}
 	status := sayDug(reply, f.request)
 	a.sayWhatHelps(reply.GetStopReason())
-	if f.picture != "" && reply.BreakCount != nil {
-		var picture bytes.Buffer
-		if err := errors.Join(png.Encode(&picture, m.Picture(walls.Positions(reply.GetBreaks()))), os.WriteFile(f.picture, picture.Bytes(), 0o666)); err != nil {
-			return fmt.Errorf("--png: %w", err)
-		}
+	if reply.BreakCount == nil {
+		return status
 	}
-	return status
+	return cmp.Or(writePicture(f.picture, m, reply.GetBreaks()), status)
+}
+
+func writePicture(path string, m *maps.Map, dug []*pb.Position) error {
+	if path == "" {
+		return nil
+	}
+	var picture bytes.Buffer
+	if err := errors.Join(png.Encode(&picture, m.Picture(walls.Positions(dug))), os.WriteFile(path, picture.Bytes(), 0o666)); err != nil {
+		return fmt.Errorf("--png: %w", err)
+	}
+	return nil
+}
+
+// mapFault words a fault in a map for a command line, where no field is called text.
+func mapFault(path string, err error) error {
+	if fault, ok := errors.AsType[*input.Error](err); ok && fault.Line == 0 && (fault.Field == "text" || fault.Kind == input.Missing) {
+		err = errors.New(fault.Cause)
+	}
+	return fmt.Errorf("%s: %w", displayName(path), err)
 }
 
 // readMap returns a file's bytes and its map, and tells the user of anything decided.
 func readMap(path string, req *pb.DigMapRequest) (file []byte, m *maps.Map, err error) {
-	if file, err = readUpTo(path, maxFile+1); err != nil {
+	if file, err = readAll(path); err != nil {
 		return nil, nil, err
 	}
-	if len(file) > maxFile {
-		return nil, nil, fmt.Errorf("%s: found more than %d MiB, which is the most read", displayName(path), maxFile>>20)
-	}
-	legend := walls.LegendOf(req)
-	legend.Prefix = "--"
-	text, err := contest.Decode(file)
-	if err == nil {
-		m, err = maps.Read(text, legend)
-	}
-	if fault, ok := errors.AsType[*input.Error](err); ok && fault.Kind == input.Missing && fault.Line == 0 {
-		err = errors.New(fault.Cause) // which names the flags itself
-	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", displayName(path), err)
+	options := walls.MapOptions(req)
+	options.Name, options.AsFlags = path, true
+	text, _ := contest.Decode(file) // the reader refuses what is no text, by its format if it can
+	if m, err = maps.Read(text, options); err != nil {
+		return nil, nil, mapFault(path, err)
 	}
 	for _, note := range m.Notes {
 		say("%s: %s", displayName(path), note)
@@ -163,6 +185,10 @@ func (a *app) printMap(file []byte, m *maps.Map, reply *pb.DigMapResponse, f dig
 // sayDug tells what was dug and how much is proven, and returns the exit status.
 func sayDug(reply *pb.DigMapResponse, req *pb.DigMapRequest) error {
 	dug, regions := input.Count(int(reply.GetBreakCount()), "cell"), input.Count(int(reply.GetRegionCount()), "region")
+	filled := ""
+	if reply.GetFilledCount() > 0 {
+		filled = fmt.Sprintf("filled %s in %s, and ", input.Count(int(reply.GetFilledCount()), "cell"), input.Count(int(reply.GetFilledRegionCount()), "pocket"))
+	}
 	switch status := reply.GetStatus(); {
 	case status == pb.SearchStatus_SEARCH_STATUS_INFEASIBLE:
 		say("joining its %s takes at least %s, and --max-breaks is %d", regions, input.Count(int(reply.GetLowerBound()), "cell"), req.GetMaxBreaks())
@@ -171,12 +197,12 @@ func sayDug(reply *pb.DigMapResponse, req *pb.DigMapRequest) error {
 		say("stopped before finding a way to join its %s within --max-breaks; it takes at least %d", regions, reply.GetLowerBound())
 		return exitUnproven
 	case status == pb.SearchStatus_SEARCH_STATUS_FEASIBLE:
-		say("dug %s to join %s; not proven the fewest, which is at least %d", dug, regions, reply.GetLowerBound())
+		say("%sdug %s to join %s; not proven the fewest, which is at least %d", filled, dug, regions, reply.GetLowerBound())
 		return exitUnproven
 	case reply.GetRegionCount() < 2:
-		say("dug %s, since the map has %s; proven the fewest", dug, regions)
+		say("%sdug %s, since the map has %s; proven the fewest", filled, dug, regions)
 	default:
-		say("dug %s to join %s; proven the fewest", dug, regions)
+		say("%sdug %s to join %s; proven the fewest", filled, dug, regions)
 	}
 	return nil
 }

@@ -459,15 +459,15 @@ func (x *RegionRow) GetIds() []int32 {
 
 // A map to dig. With no legend, # is a wall and . is open, a .map file has its own, and
 // any other glyph is refused. If wall or solid is set, a glyph that is not named is open,
-// except that the usual walls stay walls while wall is unset. If only open is set, the
-// rest are walls.
+// except that the usual walls stay walls while wall is unset, and what the format forbids
+// is solid. If only open is set, the rest are walls.
 type DigMapRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The map, of up to 4,096 rows or columns and 1,048,576 cells. The cells that a short
 	// row lacks are outside the map.
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
-	// The glyphs that may be dug, such as "#+". For a table with longer values, those with
-	// commas between, such as "1,12".
+	// The glyphs that may be dug, such as "#+". Where cells hold numbers or words, those
+	// with commas between, such as "1,12".
 	Wall string `protobuf:"bytes,2,opt,name=wall,proto3" json:"wall,omitempty"`
 	// The glyphs that must be joined.
 	Open string `protobuf:"bytes,3,opt,name=open,proto3" json:"open,omitempty"`
@@ -485,7 +485,22 @@ type DigMapRequest struct {
 	// the ceiling of the server or the deadline of the call.
 	TimeLimit *durationpb.Duration `protobuf:"bytes,9,opt,name=time_limit,json=timeLimit,proto3" json:"time_limit,omitempty"`
 	// Whether to return the grid that the map was read as.
-	Explain       bool `protobuf:"varint,10,opt,name=explain,proto3" json:"explain,omitempty"`
+	Explain bool `protobuf:"varint,10,opt,name=explain,proto3" json:"explain,omitempty"`
+	// What the file is: text, csv, json, tmx, tmj, map, asc or xsb. Unset means that its
+	// first bytes and its name tell.
+	Format string `protobuf:"bytes,11,opt,name=format,proto3" json:"format,omitempty"`
+	// The Tiled layer, or the JSON key, that holds the map. A file with only one needs none.
+	Layer string `protobuf:"bytes,12,opt,name=layer,proto3" json:"layer,omitempty"`
+	// Regions of fewer cells than this become wall, and are not joined.
+	FillBelow int32 `protobuf:"varint,13,opt,name=fill_below,json=fillBelow,proto3" json:"fill_below,omitempty"`
+	// The name of the file, of which only the ending counts.
+	FileName string `protobuf:"bytes,14,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	// The lines of a text or a table that are the rows of the map, such as "4-9". Unset
+	// means all but those that are plainly a header or a footer.
+	Lines string `protobuf:"bytes,15,opt,name=lines,proto3" json:"lines,omitempty"`
+	// What the blanks that reach the edge are: "outside" the map, or "cells" of it. Unset
+	// means outside if the map is ragged, or with keep_border.
+	Margin        string `protobuf:"bytes,16,opt,name=margin,proto3" json:"margin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -590,11 +605,53 @@ func (x *DigMapRequest) GetExplain() bool {
 	return false
 }
 
+func (x *DigMapRequest) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *DigMapRequest) GetLayer() string {
+	if x != nil {
+		return x.Layer
+	}
+	return ""
+}
+
+func (x *DigMapRequest) GetFillBelow() int32 {
+	if x != nil {
+		return x.FillBelow
+	}
+	return 0
+}
+
+func (x *DigMapRequest) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
+func (x *DigMapRequest) GetLines() string {
+	if x != nil {
+		return x.Lines
+	}
+	return ""
+}
+
+func (x *DigMapRequest) GetMargin() string {
+	if x != nil {
+		return x.Margin
+	}
+	return ""
+}
+
 // A map that has been dug.
 type DigMapResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The text of the request, changed only in the dug cells. Empty when the status is
-	// INFEASIBLE or UNDECIDED.
+	// The text of the request, changed only in the dug and filled cells. Empty when the
+	// status is INFEASIBLE or UNDECIDED.
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// How much of this answer is proven.
 	Status SearchStatus `protobuf:"varint,2,opt,name=status,proto3,enum=puzzled.v1.SearchStatus" json:"status,omitempty"`
@@ -602,7 +659,7 @@ type DigMapResponse struct {
 	BreakCount *int32 `protobuf:"varint,3,opt,name=break_count,json=breakCount,proto3,oneof" json:"break_count,omitempty"`
 	// No answer digs fewer cells than this.
 	LowerBound *int32 `protobuf:"varint,4,opt,name=lower_bound,json=lowerBound,proto3,oneof" json:"lower_bound,omitempty"`
-	// How many regions the map had.
+	// How many regions were to be joined, which leaves out those that were filled.
 	RegionCount *int32 `protobuf:"varint,5,opt,name=region_count,json=regionCount,proto3,oneof" json:"region_count,omitempty"`
 	// The dug cells in reading order, by the rows and columns of the map and not of its
 	// text. If they would not fit the reply, left_out says so.
@@ -614,9 +671,13 @@ type DigMapResponse struct {
 	// Why the search stopped, if that was before a proof.
 	StopReason StopReason `protobuf:"varint,9,opt,name=stop_reason,json=stopReason,proto3,enum=puzzled.v1.StopReason" json:"stop_reason,omitempty"`
 	// The fields that were left out because they would not fit: "breaks", or none.
-	LeftOut       []string `protobuf:"bytes,10,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	LeftOut []string `protobuf:"bytes,10,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
+	// How many cells fill_below made walls of.
+	FilledCount *int32 `protobuf:"varint,11,opt,name=filled_count,json=filledCount,proto3,oneof" json:"filled_count,omitempty"`
+	// How many regions those cells were.
+	FilledRegionCount *int32 `protobuf:"varint,12,opt,name=filled_region_count,json=filledRegionCount,proto3,oneof" json:"filled_region_count,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *DigMapResponse) Reset() {
@@ -719,6 +780,20 @@ func (x *DigMapResponse) GetLeftOut() []string {
 	return nil
 }
 
+func (x *DigMapResponse) GetFilledCount() int32 {
+	if x != nil && x.FilledCount != nil {
+		return *x.FilledCount
+	}
+	return 0
+}
+
+func (x *DigMapResponse) GetFilledRegionCount() int32 {
+	if x != nil && x.FilledRegionCount != nil {
+		return *x.FilledRegionCount
+	}
+	return 0
+}
+
 // A map to read, and cells of it to change. The text and its legend are as in
 // DigMapRequest. A cell goes by the rows and columns of the map, and not of its text.
 type EditMapRequest struct {
@@ -741,7 +816,23 @@ type EditMapRequest struct {
 	// The cells to make walls, likewise.
 	Fill []*Position `protobuf:"bytes,8,rep,name=fill,proto3" json:"fill,omitempty"`
 	// Whether to return the grid.
-	Explain       bool `protobuf:"varint,9,opt,name=explain,proto3" json:"explain,omitempty"`
+	Explain bool `protobuf:"varint,9,opt,name=explain,proto3" json:"explain,omitempty"`
+	// What the file is, in place of its first bytes and its name.
+	Format string `protobuf:"bytes,10,opt,name=format,proto3" json:"format,omitempty"`
+	// The Tiled layer, or the JSON key, that holds the map.
+	Layer string `protobuf:"bytes,11,opt,name=layer,proto3" json:"layer,omitempty"`
+	// Regions of fewer cells than this become wall, before any cell is dug.
+	FillBelow int32 `protobuf:"varint,12,opt,name=fill_below,json=fillBelow,proto3" json:"fill_below,omitempty"`
+	// The name of the file, of which only the ending counts.
+	FileName string `protobuf:"bytes,13,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
+	// The lines that are the rows of the map, such as "4-9".
+	Lines string `protobuf:"bytes,14,opt,name=lines,proto3" json:"lines,omitempty"`
+	// What the blanks that reach the edge are: "outside" or "cells".
+	Margin string `protobuf:"bytes,15,opt,name=margin,proto3" json:"margin,omitempty"`
+	// Whether cells that share only a corner are neighbours too, for fill_below and parts.
+	Diagonal bool `protobuf:"varint,16,opt,name=diagonal,proto3" json:"diagonal,omitempty"`
+	// Whether to return the text as gzip_text, so that one past 4 MiB fits the reply.
+	Gzip          bool `protobuf:"varint,17,opt,name=gzip,proto3" json:"gzip,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -839,17 +930,83 @@ func (x *EditMapRequest) GetExplain() bool {
 	return false
 }
 
+func (x *EditMapRequest) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *EditMapRequest) GetLayer() string {
+	if x != nil {
+		return x.Layer
+	}
+	return ""
+}
+
+func (x *EditMapRequest) GetFillBelow() int32 {
+	if x != nil {
+		return x.FillBelow
+	}
+	return 0
+}
+
+func (x *EditMapRequest) GetFileName() string {
+	if x != nil {
+		return x.FileName
+	}
+	return ""
+}
+
+func (x *EditMapRequest) GetLines() string {
+	if x != nil {
+		return x.Lines
+	}
+	return ""
+}
+
+func (x *EditMapRequest) GetMargin() string {
+	if x != nil {
+		return x.Margin
+	}
+	return ""
+}
+
+func (x *EditMapRequest) GetDiagonal() bool {
+	if x != nil {
+		return x.Diagonal
+	}
+	return false
+}
+
+func (x *EditMapRequest) GetGzip() bool {
+	if x != nil {
+		return x.Gzip
+	}
+	return false
+}
+
 // A map that has been changed.
 type EditMapResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The text of the request, changed only in those cells. Empty if it names no cell.
+	// The text of the request, changed only in those cells. Empty if it names no cell and
+	// fill_below fills none, or if gzip was set.
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// The map after the changes, as SearchWalls takes it, if explain was set.
 	Rows []string `protobuf:"bytes,2,rep,name=rows,proto3" json:"rows,omitempty"`
 	// What the reader skipped or decided, such as the missing cells of short rows.
-	Notes         []string `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Notes []string `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
+	// If explain was set and solid cells cut the map apart: its rows, with each open cell
+	// marked by its part. The marks are 1 to 9 and a to z, in reading order and over again.
+	Parts []string `protobuf:"bytes,4,rep,name=parts,proto3" json:"parts,omitempty"`
+	// The text in UTF-8, compressed, if gzip was set.
+	GzipText []byte `protobuf:"bytes,5,opt,name=gzip_text,json=gzipText,proto3" json:"gzip_text,omitempty"`
+	// How many cells fill_below made walls of.
+	FilledCount *int32 `protobuf:"varint,6,opt,name=filled_count,json=filledCount,proto3,oneof" json:"filled_count,omitempty"`
+	// How many regions those cells were.
+	FilledRegionCount *int32 `protobuf:"varint,7,opt,name=filled_region_count,json=filledRegionCount,proto3,oneof" json:"filled_region_count,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *EditMapResponse) Reset() {
@@ -901,6 +1058,34 @@ func (x *EditMapResponse) GetNotes() []string {
 		return x.Notes
 	}
 	return nil
+}
+
+func (x *EditMapResponse) GetParts() []string {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+func (x *EditMapResponse) GetGzipText() []byte {
+	if x != nil {
+		return x.GzipText
+	}
+	return nil
+}
+
+func (x *EditMapResponse) GetFilledCount() int32 {
+	if x != nil && x.FilledCount != nil {
+		return *x.FilledCount
+	}
+	return 0
+}
+
+func (x *EditMapResponse) GetFilledRegionCount() int32 {
+	if x != nil && x.FilledRegionCount != nil {
+		return *x.FilledRegionCount
+	}
+	return 0
 }
 
 var File_puzzled_v1_walls_proto protoreflect.FileDescriptor
@@ -958,7 +1143,7 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\f_lower_boundB\x0f\n" +
 	"\r_region_count\"\x1d\n" +
 	"\tRegionRow\x12\x10\n" +
-	"\x03ids\x18\x01 \x03(\x05R\x03ids\"\xbb\x02\n" +
+	"\x03ids\x18\x01 \x03(\x05R\x03ids\"\xd3\x03\n" +
 	"\rDigMapRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04wall\x18\x02 \x01(\tR\x04wall\x12\x12\n" +
@@ -973,8 +1158,15 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\n" +
 	"time_limit\x18\t \x01(\v2\x19.google.protobuf.DurationR\ttimeLimit\x12\x18\n" +
 	"\aexplain\x18\n" +
-	" \x01(\bR\aexplainB\r\n" +
-	"\v_max_breaks\"\xa7\x03\n" +
+	" \x01(\bR\aexplain\x12\x16\n" +
+	"\x06format\x18\v \x01(\tR\x06format\x12\x14\n" +
+	"\x05layer\x18\f \x01(\tR\x05layer\x12\x1d\n" +
+	"\n" +
+	"fill_below\x18\r \x01(\x05R\tfillBelow\x12\x1b\n" +
+	"\tfile_name\x18\x0e \x01(\tR\bfileName\x12\x14\n" +
+	"\x05lines\x18\x0f \x01(\tR\x05lines\x12\x16\n" +
+	"\x06margin\x18\x10 \x01(\tR\x06marginB\r\n" +
+	"\v_max_breaks\"\xad\x04\n" +
 	"\x0eDigMapResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x120\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x18.puzzled.v1.SearchStatusR\x06status\x12$\n" +
@@ -989,10 +1181,14 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"\vstop_reason\x18\t \x01(\x0e2\x16.puzzled.v1.StopReasonR\n" +
 	"stopReason\x12\x19\n" +
 	"\bleft_out\x18\n" +
-	" \x03(\tR\aleftOutB\x0e\n" +
+	" \x03(\tR\aleftOut\x12&\n" +
+	"\ffilled_count\x18\v \x01(\x05H\x03R\vfilledCount\x88\x01\x01\x123\n" +
+	"\x13filled_region_count\x18\f \x01(\x05H\x04R\x11filledRegionCount\x88\x01\x01B\x0e\n" +
 	"\f_break_countB\x0e\n" +
 	"\f_lower_boundB\x0f\n" +
-	"\r_region_count\"\x85\x02\n" +
+	"\r_region_countB\x0f\n" +
+	"\r_filled_countB\x16\n" +
+	"\x14_filled_region_count\"\xcd\x03\n" +
 	"\x0eEditMapRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04wall\x18\x02 \x01(\tR\x04wall\x12\x12\n" +
@@ -1003,11 +1199,27 @@ const file_puzzled_v1_walls_proto_rawDesc = "" +
 	"keepBorder\x12&\n" +
 	"\x03dig\x18\a \x03(\v2\x14.puzzled.v1.PositionR\x03dig\x12(\n" +
 	"\x04fill\x18\b \x03(\v2\x14.puzzled.v1.PositionR\x04fill\x12\x18\n" +
-	"\aexplain\x18\t \x01(\bR\aexplain\"O\n" +
+	"\aexplain\x18\t \x01(\bR\aexplain\x12\x16\n" +
+	"\x06format\x18\n" +
+	" \x01(\tR\x06format\x12\x14\n" +
+	"\x05layer\x18\v \x01(\tR\x05layer\x12\x1d\n" +
+	"\n" +
+	"fill_below\x18\f \x01(\x05R\tfillBelow\x12\x1b\n" +
+	"\tfile_name\x18\r \x01(\tR\bfileName\x12\x14\n" +
+	"\x05lines\x18\x0e \x01(\tR\x05lines\x12\x16\n" +
+	"\x06margin\x18\x0f \x01(\tR\x06margin\x12\x1a\n" +
+	"\bdiagonal\x18\x10 \x01(\bR\bdiagonal\x12\x12\n" +
+	"\x04gzip\x18\x11 \x01(\bR\x04gzip\"\x88\x02\n" +
 	"\x0fEditMapResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04rows\x18\x02 \x03(\tR\x04rows\x12\x14\n" +
-	"\x05notes\x18\x03 \x03(\tR\x05notes2\xd2\x02\n" +
+	"\x05notes\x18\x03 \x03(\tR\x05notes\x12\x14\n" +
+	"\x05parts\x18\x04 \x03(\tR\x05parts\x12\x1b\n" +
+	"\tgzip_text\x18\x05 \x01(\fR\bgzipText\x12&\n" +
+	"\ffilled_count\x18\x06 \x01(\x05H\x00R\vfilledCount\x88\x01\x01\x123\n" +
+	"\x13filled_region_count\x18\a \x01(\x05H\x01R\x11filledRegionCount\x88\x01\x01B\x0f\n" +
+	"\r_filled_countB\x16\n" +
+	"\x14_filled_region_count2\xd2\x02\n" +
 	"\fWallsService\x12\\\n" +
 	"\x0eConnectRegions\x12!.puzzled.v1.ConnectRegionsRequest\x1a\".puzzled.v1.ConnectRegionsResponse\"\x03\x90\x02\x01\x12U\n" +
 	"\vSearchWalls\x12\x1e.puzzled.v1.SearchWallsRequest\x1a\x1f.puzzled.v1.SearchWallsResponse\"\x03\x90\x02\x010\x01\x12D\n" +
@@ -1086,6 +1298,7 @@ func file_puzzled_v1_walls_proto_init() {
 	file_puzzled_v1_walls_proto_msgTypes[3].OneofWrappers = []any{}
 	file_puzzled_v1_walls_proto_msgTypes[5].OneofWrappers = []any{}
 	file_puzzled_v1_walls_proto_msgTypes[6].OneofWrappers = []any{}
+	file_puzzled_v1_walls_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

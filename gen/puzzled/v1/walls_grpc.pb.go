@@ -43,7 +43,7 @@ type WallsServiceClient interface {
 	SearchWalls(ctx context.Context, in *SearchWallsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[SearchWallsResponse], error)
 	// Takes a map as its author has it, and returns the same text with the fewest walls
 	// dug that join all its open cells. The map is a grid of glyphs, a table such as CSV,
-	// or a Moving AI .map file.
+	// JSON, a Tiled map, a Moving AI .map or an ESRI grid. Any other file is refused.
 	//
 	//	grpcurl -plaintext -d '{"text": "#####\n# #>#\n#####\n", "wall": "#"}' 127.0.0.1:50051 puzzled.v1.WallsService/DigMap
 	DigMap(ctx context.Context, in *DigMapRequest, opts ...grpc.CallOption) (*DigMapResponse, error)
@@ -129,7 +129,7 @@ type WallsServiceServer interface {
 	SearchWalls(*SearchWallsRequest, grpc.ServerStreamingServer[SearchWallsResponse]) error
 	// Takes a map as its author has it, and returns the same text with the fewest walls
 	// dug that join all its open cells. The map is a grid of glyphs, a table such as CSV,
-	// or a Moving AI .map file.
+	// JSON, a Tiled map, a Moving AI .map or an ESRI grid. Any other file is refused.
 	//
 	//	grpcurl -plaintext -d '{"text": "#####\n# #>#\n#####\n", "wall": "#"}' 127.0.0.1:50051 puzzled.v1.WallsService/DigMap
 	DigMap(context.Context, *DigMapRequest) (*DigMapResponse, error)

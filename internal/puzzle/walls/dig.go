@@ -1,12 +1,17 @@
 package walls
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
+	"errors"
+	"io"
 	"strings"
 	"time"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
 	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/puzzle"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/maps"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 	"github.com/puzzled/puzzled/internal/task"
@@ -18,7 +23,10 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 		return nil, err
 	}
 	ends := time.Now().Add(allowed)
-	m, err := readMap(req.GetText(), LegendOf(req))
+	if len(req.GetText()) > task.MaxReply {
+		return nil, task.ErrReplyTooLarge // which holds the text again
+	}
+	m, err := maps.Read(req.GetText(), MapOptions(req))
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +37,10 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 	if err != nil {
 		return nil, input.Rename(err, strings.NewReplacer("rows", "text").Replace)
 	}
-	reply := DugMap(m, found, req.GetExplain())
+	reply, err := DugMap(m, found, req.GetExplain())
+	if err != nil {
+		return nil, err
+	}
 	if reply.SizeVT() > task.MaxReply {
 		reply.Breaks, reply.LeftOut = nil, []string{"breaks"}
 		reply.Notes = append(reply.Notes, "left out the list of dug cells, which would not fit the reply; the text has them all")
@@ -38,63 +49,78 @@ func (s service) DigMap(ctx context.Context, req *pb.DigMapRequest) (*pb.DigMapR
 }
 
 func (service) EditMap(_ context.Context, req *pb.EditMapRequest) (*pb.EditMapResponse, error) {
-	m, err := readMap(req.GetText(), LegendOf(req))
+	options := MapOptions(req)
+	m, err := maps.Read(req.GetText(), options)
 	if err != nil {
 		return nil, err
 	}
-	reply := &pb.EditMapResponse{}
-	if len(req.GetDig())+len(req.GetFill()) > 0 {
-		reply.Text, err = m.Edit(Positions(req.GetDig()), Positions(req.GetFill()))
-		// A change can alter other cells too, as when it leaves a wall on a kept border.
-		if err == nil && req.GetExplain() {
-			m, err = readMap(reply.GetText(), LegendOf(req))
+	reply := &pb.EditMapResponse{FilledCount: puzzle.Number(m.FilledCells), FilledRegionCount: puzzle.Number(m.FilledRegions)}
+	named := len(req.GetDig()) + len(req.GetFill())
+	if named+m.FilledCells > 0 {
+		if reply.Text, err = m.Edit(Positions(req.GetDig()), Positions(req.GetFill())); err != nil {
+			return nil, err
 		}
-		if err != nil {
+	}
+	// A change can alter other cells too, as when it leaves a wall on a kept border.
+	if options.FillBelow = 0; named > 0 && req.GetExplain() {
+		if m, err = maps.Read(reply.GetText(), options); err != nil {
 			return nil, err
 		}
 	}
 	if reply.Notes = m.Notes; req.GetExplain() {
-		reply.Rows = m.Rows
+		reply.Rows, reply.Parts = m.Rows, m.Parts()
 	}
-	return reply, nil
+	if req.GetGzip() && reply.GetText() != "" {
+		var packed bytes.Buffer
+		w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // which is a level that it has
+		_, err = io.WriteString(w, reply.GetText())
+		err = errors.Join(err, w.Close())
+		reply.Text, reply.GzipText = "", packed.Bytes()
+	}
+	return reply, err
 }
 
-func readMap(text string, legend maps.Legend) (*maps.Map, error) {
-	if len(text) > task.MaxReply {
-		return nil, task.ErrReplyTooLarge // which holds the text again
-	}
-	return maps.Read(text, legend)
-}
-
-// MapRequest is a request that holds a map's legend.
+// MapRequest is a request that says how its map is read.
 type MapRequest interface {
+	GetFileName() string
+	GetFormat() string
+	GetLayer() string
+	GetLines() string
+	GetMargin() string
 	GetWall() string
 	GetOpen() string
 	GetSolid() string
 	GetFloor() string
 	GetKeepBorder() bool
+	GetDiagonal() bool
+	GetFillBelow() int32
 }
 
-// LegendOf returns the legend that a request gives.
-func LegendOf(req MapRequest) maps.Legend {
-	return maps.Legend{Wall: req.GetWall(), Open: req.GetOpen(), Solid: req.GetSolid(), Floor: req.GetFloor(), KeepBorder: req.GetKeepBorder()}
+// MapOptions returns how a request's map is read.
+func MapOptions(req MapRequest) maps.Options {
+	return maps.Options{
+		Name: req.GetFileName(), Format: req.GetFormat(), Layer: req.GetLayer(), Lines: req.GetLines(), Margin: req.GetMargin(),
+		Wall: req.GetWall(), Open: req.GetOpen(), Solid: req.GetSolid(), Floor: req.GetFloor(),
+		KeepBorder: req.GetKeepBorder(), Diagonal: req.GetDiagonal(), FillBelow: int(req.GetFillBelow()),
+	}
 }
 
 // DugMap returns DigMap's reply, from the answer for the map's rows. The command line
 // gets that answer from SearchWalls, so that it can show progress and has no limit on a
 // map's bytes.
-func DugMap(m *maps.Map, found *pb.ConnectRegionsResponse, explain bool) *pb.DigMapResponse {
-	reply := &pb.DigMapResponse{
+func DugMap(m *maps.Map, found *pb.ConnectRegionsResponse, explain bool) (reply *pb.DigMapResponse, err error) {
+	reply = &pb.DigMapResponse{
 		Status: found.GetStatus(), BreakCount: found.BreakCount, LowerBound: found.LowerBound,
 		RegionCount: found.RegionCount, Breaks: found.GetBreaks(), Notes: m.Notes, StopReason: found.GetStopReason(),
-	}
-	if found.BreakCount != nil {
-		reply.Text = m.Dig(Positions(found.GetBreaks()))
+		FilledCount: puzzle.Number(m.FilledCells), FilledRegionCount: puzzle.Number(m.FilledRegions),
 	}
 	if explain {
 		reply.Rows = m.Rows
 	}
-	return reply
+	if found.BreakCount != nil {
+		reply.Text, err = m.Edit(Positions(found.GetBreaks()), nil)
+	}
+	return reply, err
 }
 
 // Positions returns breaks as the maps package takes them.

@@ -2,10 +2,9 @@ package maps
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
@@ -14,203 +13,177 @@ import (
 // maxNamed is the longest that a part of a legend may be.
 const maxNamed = 16 << 10
 
-// Legend says what a map's glyphs stand for. The zero value takes only # and . , or the
-// glyphs of a .map file.
-type Legend struct {
-	// Wall, Open and Solid each list glyphs. For a table with longer values, they list
-	// those with commas between.
-	Wall, Open, Solid string
-	// Floor is what a dug cell becomes, or "" for the commonest open glyph.
-	Floor string
-	// KeepBorder makes the outermost walls solid.
-	KeepBorder bool
-	// Prefix goes before these names in a message, as "--" does on a command line.
-	Prefix string
+type legendPart struct {
+	field, text string
+	kind        byte
 }
 
-func (l Legend) names(glyph string) bool { return strings.Contains(l.Wall+l.Open+l.Solid, glyph) }
-
-// glyphs is a map's different values, in the order of their first cells.
-type glyphs struct {
-	ids map[string]int32
-	all []glyph
-	// latest is the last one added, which the next cell usually repeats.
-	latest int32
+func (o Options) legend() []legendPart {
+	return []legendPart{{"wall", o.Wall, solver.Wall}, {"open", o.Open, solver.Open}, {"solid", o.Solid, solver.Solid}}
 }
 
-type glyph struct {
-	// value is how a legend names it, and text how the map first writes it.
-	value, text string
-	count       int
-}
-
-func newGlyphs() *glyphs { return &glyphs{ids: map[string]int32{}} }
-
-func (g *glyphs) add(text, value string, inTable bool) int32 {
-	if len(g.all) == 0 || g.all[g.latest].text != text {
-		if inTable {
-			value = plainNumber(value)
-		}
-		id, known := g.ids[value]
-		if !known {
-			id = int32(len(g.all))
-			g.ids[value], g.all = id, append(g.all, glyph{value: value, text: text})
-		}
-		g.latest = id
+// split returns the values that a part of a legend names. Where cells hold numbers or words,
+// so does the legend, and only glyphs that could be neither may be run together.
+func (s *sheet) split(text string) (names []string) {
+	if !s.whole {
+		return glyphsOf(text)
 	}
-	g.all[g.latest].count++
-	return g.latest
-}
-
-// plainNumber gives one name to 1, 1.0 and 1.000e+00, as numeric libraries write it.
-func plainNumber(value string) string {
-	if len(value) > 1 && isNumber(value) {
-		number, _ := strconv.ParseFloat(value, 64)
-		return strconv.FormatFloat(number, 'f', -1, 64)
+	for word := range strings.SplitSeq(text, ",") {
+		name := wholeName(strings.TrimSpace(word))
+		if _, held := s.ids[name]; !held && !isValue(name) && !isWordy(name, "") {
+			names = append(names, glyphsOf(word)...)
+		} else if word != "" {
+			names = append(names, name)
+		}
 	}
-	return value
+	if _, held := s.ids[","]; held && s.namesSeparator(",") {
+		names = append(names, ",")
+	}
+	return names
 }
 
-// split returns the values that a part of a legend names.
-func (m *Map) split(named string) (values []string) {
-	if m.separator != 0 && slices.ContainsFunc(m.glyphs.all, func(g glyph) bool { return !isGlyph(g.value) }) {
-		for value := range strings.SplitSeq(named, ",") {
-			if value != "" {
-				values = append(values, plainNumber(cmp.Or(valueOf(strings.TrimSpace(value)), " ")))
+// mentioned returns the values that the legend or the format gives a meaning.
+func (s *sheet) mentioned() map[string]bool {
+	names := map[string]bool{}
+	for _, name := range slices.Concat(s.split(s.Wall), s.split(s.Open), s.split(s.Solid), s.usual.walls, s.usual.open) {
+		names[name] = true
+	}
+	return names
+}
+
+// readLegend gives each value its kind.
+func (m *Map) readLegend() error {
+	s := m.sheet
+	counts := m.count()
+	holds := func(name string) bool { id, ok := s.ids[name]; return ok && counts[id] > 0 }
+	glyphsOnly := !slices.ContainsFunc(s.values, func(v value) bool { return !isGlyph(v.name) && holds(v.name) })
+	m.named = map[string]byte{}
+	by := map[string]string{}
+	for _, part := range s.legend() {
+		field, names := s.name(part.field), s.split(part.text)
+		if glyphs := glyphsOf(part.text); s.whole && len(names) == 1 && !holds(names[0]) && isRun(part.text) &&
+			slices.ContainsFunc(glyphs, holds) && (glyphsOnly || part.kind != solver.Solid) {
+			return input.Errorf(input.Malformed, field, "found %s, which may be one value or %d; write %s for those, or %s for the one",
+				quote(part.text), len(glyphs), quote(strings.Join(glyphs, ",")), quote(part.text+","))
+		}
+		for _, name := range names {
+			// A comma between glyphs may be meant only to set them apart.
+			if other := by[name]; other != "" && other != field && (name != "," || holds(name)) {
+				return input.Errorf(input.OutOfRange, field, "found %s, which %s names too", input.Quote(name), other)
 			}
+			m.named[name], by[name] = part.kind, field
 		}
-		return values
-	}
-	for c := range glyphCells(named) {
-		if _, held := m.glyphs.ids[c.value]; m.separator == 0 || c.value != "," || held {
-			values = append(values, c.value)
+		if part.text != "" && !slices.ContainsFunc(names, holds) {
+			s.note("the map has nothing that %s names", field)
 		}
 	}
-	return values
-}
-
-// apply returns the kind of cell that each glyph stands for, and settles the floor.
-func (m *Map) apply(legend Legend) ([]byte, error) {
-	named, err := m.named(legend)
-	if err != nil {
-		return nil, err
+	if err := m.readFloor(); err != nil {
+		return err
 	}
-	kinds, unknown := make([]byte, len(m.glyphs.all)), false
-	for i, g := range m.glyphs.all {
-		kinds[i] = cmp.Or(named[g.value], m.unnamed(g.value, legend))
-		unknown = unknown || kinds[i] == 0
+	unknown := false
+	for id, v := range s.values {
+		m.kinds = append(m.kinds, m.kindOf(v.name))
+		unknown = unknown || m.kinds[id] == 0 && counts[id] > 0 && v.name != blank // which may be all margin
 	}
 	if unknown {
-		return nil, m.needsLegend(legend.Prefix)
+		return m.needsLegend(counts)
 	}
-	m.floor, m.wall = m.commonest(solver.Open, kinds), m.commonest(solver.Wall, kinds)
-	if legend.Floor != "" {
-		return kinds, m.setFloor(legend, named, kinds)
-	}
-	return kinds, nil
+	return m.checkUnnamed(counts)
 }
 
-// commonest returns the glyph of a kind that the map has most of, or "" if it has none.
-func (m *Map) commonest(kind byte, kinds []byte) (text string) {
-	most := 0
-	for i, g := range m.glyphs.all {
-		if kinds[i] == kind && g.count > most {
-			text, most = g.text, g.count
-		}
-	}
-	return text
+// isRun reports whether a text is two or more letters or digits, and nothing else.
+func isRun(text string) bool {
+	return len(glyphsOf(text)) > 1 && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func (m *Map) named(legend Legend) (map[string]byte, error) {
-	named, by := map[string]byte{}, map[string]string{}
-	for _, part := range []struct {
-		field, values string
-		kind          byte
-	}{{"wall", legend.Wall, solver.Wall}, {"open", legend.Open, solver.Open}, {"solid", legend.Solid, solver.Solid}} {
-		if len(part.values) > maxNamed {
-			return nil, input.Errorf(input.TooLarge, legend.Prefix+part.field, "found %d bytes, expected at most %d", len(part.values), maxNamed)
-		}
-		used := part.values == ""
-		for _, value := range m.split(part.values) {
-			if other := by[value]; other != "" && other != part.field {
-				return nil, input.Errorf(input.OutOfRange, legend.Prefix+part.field, "found %s, which %s names too", input.Quote(value), legend.Prefix+other)
-			}
-			named[value], by[value] = part.kind, part.field
-			_, held := m.glyphs.ids[value]
-			used = used || held
-		}
-		if !used {
-			m.note("the map has nothing that %s names", legend.Prefix+part.field)
-		}
+// readFloor checks the floor that the user chose, which is open from then on.
+func (m *Map) readFloor() error {
+	s := m.sheet
+	if s.Floor == "" {
+		return nil
 	}
-	return named, nil
+	if m.floor = strings.Join(glyphsOf(s.Floor), ""); s.whole {
+		m.floor = wholeName(s.Floor)
+	}
+	if _, fits := m.textOf(m.floor); !fits || strings.ContainsFunc(s.Floor, isUnseen) {
+		return input.Errorf(input.Malformed, s.name("floor"), "found %s, expected what one cell of this map could hold", input.Quote(s.Floor))
+	}
+	isUsual := slices.Contains(s.usual.walls, m.floor) || slices.Contains(s.usual.solid, m.floor)
+	if (m.named[m.floor] != 0 || isUsual) && m.kindOf(m.floor) != solver.Open {
+		return input.Errorf(input.OutOfRange, s.name("floor"), "found %s, which is not open in this map", input.Quote(s.Floor))
+	}
+	m.named[m.floor] = solver.Open
+	return nil
 }
 
-// unnamed returns the kind of a glyph that the legend does not name, or 0 if it has none.
-func (m *Map) unnamed(value string, legend Legend) byte {
-	walls, open := "#", "."
-	if m.movingAI {
-		walls, open = "@OTW", ".GS"
-	}
-	isOneOf := func(glyphs string) bool { return len(value) == 1 && strings.Contains(glyphs, value) }
+// kindOf returns the kind of cell that a value stands for, or 0 if nothing says.
+func (m *Map) kindOf(name string) byte {
+	s := m.sheet
+	usualWall := slices.Contains(s.usual.walls, name)
 	switch {
-	case legend.Wall != "":
+	case m.named[name] != 0:
+		return m.named[name]
+	case slices.Contains(s.usual.solid, name), usualWall && s.usual.binding && s.Wall != "":
+		return solver.Solid
+	case s.Wall != "":
 		return solver.Open
-	case isOneOf(walls) || legend.Open != "" && legend.Solid == "":
+	case usualWall || s.Open != "" && s.Solid == "":
 		return solver.Wall
-	case isOneOf(open) || legend.Solid != "":
+	case slices.Contains(s.usual.open, name) || s.Solid != "":
 		return solver.Open
 	}
 	return 0
 }
 
-func (m *Map) setFloor(legend Legend, named map[string]byte, kinds []byte) error {
-	floor, field := legend.Floor, legend.Prefix+"floor"
-	fits := isGlyph(floor) && floor != "\t" && (!m.movingAI || floor != " ")
-	if m.separator != 0 {
-		fits = isValue(floor) && !strings.ContainsAny(floor, `"`+string(m.separator))
+// count returns how many cells of the map hold each value.
+func (m *Map) count() []int {
+	counts := make([]int, len(m.sheet.values))
+	for _, id := range m.ids {
+		if id != outside {
+			counts[id]++
+		}
 	}
-	if !fits || strings.ContainsFunc(floor, isUnseen) {
-		return input.Errorf(input.Malformed, field, "found %s, expected what one cell of this map could hold", input.Quote(floor))
+	return counts
+}
+
+// applyLegend gives each cell its kind, and settles what a dug and a filled cell become.
+func (m *Map) applyLegend() error {
+	counts := m.count()
+	m.grid = make([]byte, len(m.ids))
+	for i, id := range m.ids {
+		if m.grid[i] = solver.Solid; id != outside {
+			m.grid[i] = m.kinds[id]
+		}
+		if m.grid[i] == 0 {
+			return m.needsLegend(counts)
+		}
 	}
-	value := plainNumber(valueOf(floor))
-	kind := named[value]
-	if id, held := m.glyphs.ids[value]; held {
-		kind = kinds[id]
-	}
-	if kind == solver.Wall || kind == solver.Solid {
-		return input.Errorf(input.OutOfRange, field, "found %s, which is not open in this map", input.Quote(floor))
-	}
-	m.floor = floor
+	m.floor, m.wall = cmp.Or(m.floor, m.typical(solver.Open, m.sheet.Open, counts)), m.typical(solver.Wall, m.sheet.Wall, counts)
 	return nil
 }
 
-// needsLegend counts the glyphs, and says how their meaning could be settled.
-func (m *Map) needsLegend(prefix string) error {
-	const mostListed = 12
-	all := slices.SortedStableFunc(slices.Values(m.glyphs.all), func(a, b glyph) int { return b.count - a.count })
-	var counts []string
-	for _, g := range all[:min(len(all), mostListed)] {
-		counts = append(counts, fmt.Sprintf("%d of %s", g.count, quote(g.value)))
+// typical returns the commonest value of a kind. If the map has none, it is the first that the
+// legend or the format names. A Sokoban level's goals and boxes are never its typical floor.
+func (m *Map) typical(kind byte, named string, counts []int) (name string) {
+	s, most := m.sheet, 0
+	for id, v := range s.values {
+		count := counts[id]
+		if count > 0 && slices.Contains(s.usual.blanks, v.name) && slices.Contains(s.usual.open, v.name) {
+			count += len(m.ids)
+		}
+		if m.kinds[id] == kind && count > most {
+			name, most = v.name, count
+		}
 	}
-	if len(all) > mostListed {
-		counts = append(counts, fmt.Sprintf("and %d more", len(all)-mostListed))
-	}
-	try := func(value string) string { return prefix + "wall " + quote(value) }
-	likely := try(all[0].value)
-	if i := slices.IndexFunc(all, func(g glyph) bool { return m.unnamed(g.value, Legend{}) == solver.Wall || g.value == "█" }); i >= 0 {
-		likely = try(all[i].value)
-	} else if len(all) > 1 {
-		likely += " or " + try(all[1].value)
-	}
-	return input.Errorf(input.Missing, prefix+"wall", "this map needs a legend, since it has %s. Name its walls, as in %s, and the rest is open; "+
-		"or name what is open with %[3]sopen, and the rest is wall. %[3]ssolid names what cannot be dug", strings.Join(counts, ", "), likely, prefix)
+	spare := slices.DeleteFunc(slices.Concat(s.split(named), s.usual.open, s.usual.walls), func(name string) bool { return m.kindOf(name) != kind })
+	return cmp.Or(name, cmp.Or(spare...))
 }
 
-// quote writes a value as a shell takes it, where that is simple.
-func quote(value string) string {
-	if len(value) > 16 || strings.Contains(value, "'") || input.Escape(value) != value {
-		return input.Quote(value)
+// textOf returns how a cell holds a value, and whether it can.
+func (m *Map) textOf(name string) (string, bool) {
+	if id, held := m.sheet.ids[name]; held && slices.Contains(m.ids, id) {
+		return m.sheet.values[id].text, true
 	}
-	return "'" + value + "'"
+	text := m.sheet.spell(name)
+	return text, name != "" && text != ""
 }

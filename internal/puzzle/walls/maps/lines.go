@@ -2,6 +2,7 @@ package maps
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,31 +11,23 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 )
 
-// textField is the field that a fault in a map names.
-const textField = "text"
-
-// maxLines leaves room for a header, and for a table with an empty line after each row.
-const maxLines = 2*solver.MaxSide + 16
+// maxLines leaves room for a file of many levels, from which Options.Lines takes one.
+const maxLines = 32 * solver.MaxSide
 
 // line is a line of the text, less its end.
 type line struct {
 	number, offset int
 	text           string
+	cells          []cell
 }
 
-func (l line) errorf(offset int, kind input.Kind, format string, args ...any) error {
-	err := input.Errorf(kind, textField, format, args...)
-	err.Line, err.Column = l.number, utf8.RuneCountInString(l.text[:offset])+1
-	return err
-}
+func (l line) isEmpty() bool { return strings.TrimSpace(l.text) == "" }
 
-// splitLines returns a text's lines, which end in LF, CRLF or CR, less the empty ones
-// before the first that holds anything and after the last.
-func splitLines(text string) (lines []line, err error) {
-	text = strings.TrimRight(text, "\r\n")
-	offset := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
-	for number := 1; offset < len(text); number++ {
-		l := line{number: number, offset: offset, text: text[offset:]}
+// lines returns the lines that Options.Lines names, or all. They end in LF, CRLF or CR.
+func (s *sheet) lines() (lines []line, err error) {
+	text := strings.TrimRight(s.text, "\r\n")
+	for offset := len(text) - len(strings.TrimPrefix(text, byteOrderMark)); offset < len(text); {
+		l := line{number: len(lines) + 1, offset: offset, text: text[offset:]}
 		if end := strings.IndexAny(l.text, "\r\n"); end >= 0 {
 			l.text = l.text[:end]
 		}
@@ -42,86 +35,98 @@ func splitLines(text string) (lines []line, err error) {
 			offset++
 		}
 		if len(lines) == maxLines {
-			return nil, tooManyRows(l)
+			return nil, s.errorAt(l.offset, input.TooLarge, "found more than %d lines; a map has at most %d rows", maxLines, solver.MaxSide)
 		}
 		if bad := strings.IndexFunc(l.text, isUnseen); bad >= 0 {
-			return nil, l.unseen(bad)
+			return nil, s.unseen(l.offset + bad)
 		}
-		if l.text != "" || len(lines) > 0 {
-			lines = append(lines, l)
-		}
+		lines = append(lines, l)
 	}
-	return lines, nil
+	if s.Lines == "" {
+		return lines, nil
+	}
+	from, to, _ := strings.Cut(s.Lines, "-")
+	first, _ := strconv.Atoi(from)
+	last, _ := strconv.Atoi(to)
+	if first < 1 || last < first || last > len(lines) {
+		return nil, input.Errorf(input.OutOfRange, s.name("lines"), "found %s, expected a first and a last line, within 1-%d", input.Quote(s.Lines), len(lines))
+	}
+	return lines[first-1 : last], nil
 }
 
-func tooManyRows(l line) error {
-	return l.errorf(0, input.TooLarge, "found more than %d rows, which is the most", solver.MaxSide)
-}
-
-// isUnseen reports whether a character takes no cell of its own on a screen, or is no
-// character at all. A terminal would obey some of these when the map is printed.
+// isUnseen reports whether a character takes no cell of its own on a screen.
 func isUnseen(r rune) bool {
 	return (r < ' ' || r > '~') && r != '\t' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp))
 }
 
-func (l line) unseen(offset int) error {
-	r, _ := utf8.DecodeRuneInString(l.text[offset:])
-	hint := ""
-	if r == 0 {
-		hint = "; UTF-16 needs a byte order mark"
+func (s *sheet) unseen(offset int) error {
+	switch r, _ := utf8.DecodeRuneInString(s.text[offset:]); r {
+	case utf8.RuneError:
+		return s.errorAt(offset, input.Malformed, "found a byte that is no character, expected UTF-8, or UTF-16 with a byte order mark; if this is text, save it as UTF-8")
+	case 0:
+		return s.errorAt(offset, input.Malformed, "found U+0000, so this is a binary file, or UTF-16 that lacks its byte order mark")
+	default:
+		return s.errorAt(offset, input.Malformed, "found %U, expected a character that can be seen", r)
 	}
-	return l.errorf(offset, input.Malformed, "found %U, expected a character that can be seen%s", r, hint)
 }
 
-// cell is a cell's value, and the bytes of its line that hold it.
-type cell struct {
+// piece is a name, and the bytes of a text that hold it.
+type piece struct {
 	from, to int
-	value    string
+	name     string
 }
 
-// narrow gives a full-width character, or an unusual blank, the value of the ASCII one
-// that it stands for.
-func narrow(glyph string) string {
-	if len(glyph) == 1 {
-		return glyph
-	}
-	switch r, _ := utf8.DecodeRuneInString(glyph); {
-	case r >= '！' && r <= '～':
-		return string(r - '！' + '!')
-	case unicode.Is(unicode.Zs, r):
-		return " "
-	}
-	return glyph
-}
-
-// glyphCells yields a text's characters. An accent or a variation selector belongs to the
-// character before it, and the selector, which only picks a font, is no part of its value.
-func glyphCells(text string) iter.Seq[cell] {
-	return func(yield func(cell) bool) {
+// eachGlyph yields a text's characters. An accent or a variation selector belongs to the
+// character before it, and the selector, which only picks a font, is no part of its name.
+func eachGlyph(text string) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
 		for from := 0; from < len(text); {
-			_, size := utf8.DecodeRuneInString(text[from:])
-			c := cell{from: from, to: from + size, value: narrow(text[from : from+size])}
-			for c.to < len(text) && text[c.to] >= utf8.RuneSelf {
-				mark, size := utf8.DecodeRuneInString(text[c.to:])
+			r, size := utf8.DecodeRuneInString(text[from:])
+			p := piece{from, from + size, text[from : from+size]}
+			if r >= '！' && r <= '～' {
+				p.name = string(r - '！' + '!')
+			} else if size > 1 && unicode.Is(unicode.Zs, r) {
+				p.name = blank
+			}
+			for p.to < len(text) && text[p.to] >= utf8.RuneSelf {
+				mark, size := utf8.DecodeRuneInString(text[p.to:])
 				if !unicode.IsMark(mark) {
 					break
 				}
-				if c.to += size; !unicode.Is(unicode.Variation_Selector, mark) {
-					c.value = text[from:c.to]
+				if p.to += size; !unicode.Is(unicode.Variation_Selector, mark) {
+					p.name = text[from:p.to]
 				}
 			}
-			if from = c.to; !yield(c) {
+			if from = p.to; !yield(p) {
 				return
 			}
 		}
 	}
 }
 
-// valueOf returns the values of a text's glyphs, run together.
-func valueOf(text string) string {
-	var value strings.Builder
-	for c := range glyphCells(text) {
-		value.WriteString(c.value)
+func glyphsOf(text string) (names []string) {
+	for p := range eachGlyph(text) {
+		names = append(names, p.name)
 	}
-	return value.String()
+	return names
+}
+
+func isGlyph(text string) bool {
+	for p := range eachGlyph(text) {
+		return p.to == len(text)
+	}
+	return false
+}
+
+// eachField yields the stretches of a text between runs of the characters that set them apart.
+func eachField(text string, apart func(rune) bool) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
+		to := 0
+		for field := range strings.FieldsFuncSeq(text, apart) {
+			from := to + strings.Index(text[to:], field)
+			if to = from + len(field); !yield(piece{from, to, field}) {
+				return
+			}
+		}
+	}
 }

@@ -1,12 +1,12 @@
-// Package maps reads a map as its author has it, and writes the same map back with some
-// cells dug. A map is a grid of glyphs, a table such as a spreadsheet saves, or a Moving
-// AI .map file. layout.go tells which, and legend.go what each glyph stands for.
+// Package maps reads a map file for what it is, or refuses it, and writes the same file
+// back with some cells changed.
 //
-// Nothing is rewritten but the dug cells: headers, separators, quotes and line ends stay.
+// formats.go tells which format a file has. That format's reader fills a sheet, which is
+// the cells' values and the places where they are written. The legend then says what each
+// value stands for. Writing replaces those places alone, and reads the result back.
 package maps
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,156 +14,136 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 )
 
-// outside is the glyph of a cell that a short row lacks.
+// Options says how a map is read. The zero value takes only # and . , or a format's own glyphs.
+type Options struct {
+	// Name is the file's name, if it has one. Format overrules it, and the file's first bytes.
+	Name, Format string
+	// Layer is the Tiled layer or the JSON key that holds the map.
+	Layer string
+	// Lines, such as "4-9", is the lines of a text that are the map's rows.
+	Lines string
+	// Margin says what the blanks that reach the edge are: "outside", "cells", or "" to tell by the map.
+	Margin string
+	// Wall, Open and Solid are the legend. Each lists glyphs, or values with commas between.
+	Wall, Open, Solid string
+	// Floor is what a dug cell becomes, or "" for the commonest open value.
+	Floor string
+	// KeepBorder makes the outermost walls solid.
+	KeepBorder bool
+	// Diagonal makes neighbours of cells that share only a corner.
+	Diagonal bool
+	// FillBelow turns the regions of fewer cells than this into wall.
+	FillBelow int
+	// AsFlags makes messages name these as a command line does, and not as a request does.
+	AsFlags bool
+}
+
+// name returns an option's name as the user writes it.
+func (o Options) name(field string) string {
+	if o.AsFlags {
+		return "--" + strings.ReplaceAll(field, "_", "-")
+	}
+	return field
+}
+
+// outside stands for the value of a cell that is no part of the map.
 const outside = -1
 
 // Map is a map that has been read.
 type Map struct {
 	// Rows is the grid as the typed calls take it: # for a wall, . for open, @ for solid.
+	// The regions that FillBelow fills are walls here.
 	Rows []string
 	// Notes tell of anything that was skipped or decided.
 	Notes []string
+	// FilledCells and FilledRegions count what FillBelow fills.
+	FilledCells, FilledRegions int
 
-	layout
-	legend Legend
-	glyphs *glyphs
-	// floor is what a dug cell becomes, and wall what a filled one does.
+	sheet *sheet
+	width int
+	// ids holds each cell's value, and grid its kind as in Rows, both in reading order.
+	ids  []int32
+	grid []byte
+	// kinds holds the kind of each value, and named that of each value in the legend.
+	kinds []byte
+	named map[string]byte
+	// floor is what a dug cell becomes, and wall what a filled one does. Either may be "".
 	floor, wall string
 }
 
 // Read reads a map, or returns an *input.Error.
-func Read(text string, legend Legend) (*Map, error) {
-	found, err := findLayout(text, legend)
+func Read(text string, options Options) (*Map, error) {
+	s, err := readSheet(text, options)
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{legend: legend, layout: found, Notes: found.notes, glyphs: newGlyphs()}
-	grid, err := m.readCells()
-	if err != nil {
-		return nil, err
-	}
-	kinds, err := m.apply(legend)
-	if err != nil {
-		return nil, err
-	}
-	for r, row := range grid {
-		cells := make([]byte, len(row))
-		for c, glyph := range row {
-			cells[c] = solver.Solid
-			if glyph != outside && (kinds[glyph] != solver.Wall || !legend.KeepBorder || !isOutermost(grid, r, c)) {
-				cells[c] = kinds[glyph]
-			}
+	m := &Map{sheet: s}
+	for _, step := range []func() error{m.layOut, m.readLegend, m.findMargin, m.applyLegend, m.fillPockets} {
+		if err := step(); err != nil {
+			return nil, err
 		}
-		m.Rows = append(m.Rows, string(cells))
 	}
+	if options.KeepBorder {
+		m.keepBorder()
+	}
+	m.Rows, m.Notes = m.rowsOf(m.grid), s.notes
 	return m, nil
 }
 
-// readCells returns each cell's glyph, in rows of one width.
-func (m *Map) readCells() ([][]int32, error) {
-	grid, width := make([][]int32, len(m.rows)), 0
-	for r, row := range m.rows {
-		grid[r] = make([]int32, 0, width)
-		for c := range m.cells(row) {
-			if len(grid[r]) == solver.MaxSide {
-				return nil, row.errorf(c.from, input.TooLarge, "found more than %d cells in a row, which is the most", solver.MaxSide)
-			}
-			grid[r] = append(grid[r], m.glyphs.add(row.text[c.from:c.to], c.value, m.separator != 0))
-		}
-		if width = max(width, len(grid[r])); width*len(m.rows) > solver.MaxCells {
-			return nil, row.errorf(0, input.TooLarge, "found %d rows of %d cells, expected at most %d cells in all", len(m.rows), width, solver.MaxCells)
-		}
-		if m.width > 0 && len(grid[r]) != m.width {
-			return nil, row.errorf(len(row.text), input.BadShape, "found a row of %s, expected %d as the header says", input.Count(len(grid[r]), "cell"), m.width)
-		}
+// layOut puts the sheet's cells in rows of one width.
+func (m *Map) layOut() error {
+	s := m.sheet
+	for _, row := range s.rows {
+		m.width = max(m.width, len(row))
 	}
+	if err := checkSize(len(s.rows), m.width); err != nil {
+		return err
+	}
+	m.ids = slices.Repeat([]int32{outside}, len(s.rows)*m.width)
 	short, first := 0, 0
-	for r, row := range slices.Backward(grid) {
-		if len(row) < width {
-			short, first = short+1, m.rows[r].number
-			grid[r] = append(row, slices.Repeat([]int32{outside}, width-len(row))...)
+	for r, row := range slices.Backward(s.rows) {
+		for c, cell := range row {
+			m.ids[r*m.width+c] = cell.id
+		}
+		if len(row) < m.width {
+			short, first = short+1, r+1
 		}
 	}
 	if short > 0 {
-		m.note("%d of the %d rows, the first on line %d, have fewer than %d cells; the missing cells are outside the map, and are neither dug nor walked on",
-			short, len(grid), first, width)
+		s.note("%d of the %d rows, the first being row %d, have fewer than %d cells; the missing cells are outside the map, and are neither dug nor walked on",
+			short, len(s.rows), first, m.width)
 	}
-	m.noteBlanks(grid)
-	return grid, nil
+	return nil
 }
 
-// noteBlanks warns of blanks that are read as cells, though they may not be meant so.
-func (m *Map) noteBlanks(grid [][]int32) {
-	blank, found := m.glyphs.ids[" "]
-	if !found || m.separator != 0 {
-		return
-	}
-	onlyAtEnds, everySecond := true, len(grid) > 1 && len(grid[0]) > 3
-	allBegin, allEnd := true, true
-	for r, row := range grid {
-		allBegin, allEnd = allBegin && strings.HasPrefix(m.rows[r].text, " "), allEnd && strings.HasSuffix(m.rows[r].text, " ")
-		onlyAtEnds = onlyAtEnds && !strings.Contains(strings.TrimRight(m.rows[r].text, " "), " ")
-		for c := 1; c < len(row) && everySecond; c += 2 {
-			everySecond = row[c] == blank || row[c] == outside
+func checkSize(rows, cols int) error {
+	return input.Rename(solver.CheckSize(rows, cols), func(string) string { return textField })
+}
+
+// keepBorder makes solid the walls that touch the outside, at a side or a corner.
+func (m *Map) keepBorder() {
+	for i, kind := range m.grid {
+		if kind != solver.Wall {
+			continue
+		}
+		outermost := i < m.width || i >= len(m.grid)-m.width || i%m.width == 0 || i%m.width == m.width-1
+		for near := i - m.width; !outermost && near <= i+m.width; near += m.width {
+			outermost = slices.Contains(m.ids[near-1:near+2], outside)
+		}
+		if outermost {
+			m.grid[i] = solver.Solid
 		}
 	}
-	switch {
-	case onlyAtEnds:
-		m.note("the map's only blanks are at the ends of its lines; each is read as a cell")
-	case everySecond:
-		m.note("every second column is blank; each blank is read as a cell")
-	case allEnd && !allBegin:
-		m.note("every line ends in a blank; each is read as a cell")
+}
+
+func (m *Map) rowsOf(grid []byte) (rows []string) {
+	for row := range slices.Chunk(grid, m.width) {
+		rows = append(rows, string(row))
 	}
+	return rows
 }
 
-func (m *Map) note(format string, args ...any) {
-	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
-}
+// offsetOf returns where a cell is written.
+func (m *Map) offsetOf(i int) int { return int(m.sheet.rows[i/m.width][i%m.width].from) }
 
-// isOutermost reports whether a cell touches the outside of the map, at a side or a corner.
-func isOutermost(grid [][]int32, row, col int) bool {
-	if row == 0 || row == len(grid)-1 || col == 0 || col == len(grid[0])-1 {
-		return true
-	}
-	return slices.ContainsFunc(grid[row-1:row+2], func(near []int32) bool { return slices.Contains(near[col-1:col+2], outside) })
-}
-
-// Dig returns the map's text with floor in place of some walls, given in reading order.
-func (m *Map) Dig(walls []solver.Position) string { return m.replace(walls, always(m.floor)) }
-
-// Mark is Dig with a glyph that the map does not hold, which it also returns.
-func (m *Map) Mark(walls []solver.Position) (text, mark string) {
-	for _, r := range "X*+ox%&" {
-		if _, used := m.glyphs.ids[string(r)]; !used {
-			return m.replace(walls, always(string(r))), string(r)
-		}
-	}
-	return m.replace(walls, always("×")), "×"
-}
-
-func always(glyph string) func(solver.Position) string {
-	return func(solver.Position) string { return glyph }
-}
-
-// replace returns the map's text with other glyphs in some cells, given in reading order.
-func (m *Map) replace(cells []solver.Position, with func(solver.Position) string) string {
-	var out strings.Builder
-	out.Grow(len(m.text))
-	copied := 0
-	for r, row := range m.rows {
-		col := int32(0)
-		for c := range m.cells(row) {
-			if len(cells) == 0 || int(cells[0].Row) != r+1 {
-				break
-			}
-			if col++; cells[0].Col == col {
-				out.WriteString(m.text[copied : row.offset+c.from])
-				out.WriteString(with(cells[0]))
-				copied, cells = row.offset+c.to, cells[1:]
-			}
-		}
-	}
-	out.WriteString(m.text[copied:])
-	return out.String()
-}
+func (m *Map) index(at solver.Position) int { return int(at.Row-1)*m.width + int(at.Col-1) }

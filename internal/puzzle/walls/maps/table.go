@@ -2,194 +2,195 @@ package maps
 
 import (
 	"encoding/csv"
+	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/input/lazy"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 )
 
-// Commas, semicolons and blanks are glyphs of many maps too, so the test for a table is
-// strict. Its lines hold the separator, and its cells are numbers, words, single glyphs
-// or empty. A grid of glyphs fails that at its first stretch of wall.
+// separators are what may stand between a table's cells, the least like a glyph first.
+var separators = []string{"\t", ";", ",", "|", blank}
 
-// findTable reports whether the map is a table, and if so sets its separator and its rows.
-func (l *layout) findTable(legend Legend) (bool, error) {
-	for _, separator := range "\t,; " {
-		rows := slices.DeleteFunc(slices.Clone(l.rows), func(row line) bool { return strings.TrimSpace(row.text) == "" })
-		t := survey(rows, separator)
-		if !t.isTable(legend) {
-			continue
-		}
-		titles := 0
-		for titles < min(len(t.strays), maxTitles) && t.strays[titles] == rows[titles] && t.numeric && !holdsNumber(rows[titles], separator) {
-			titles++
-		}
-		if titles < len(t.strays) {
-			stray := t.strays[titles]
-			return false, stray.errorf(0, input.Malformed, "found %s, expected a row of the table like the other lines", input.Quote(stray.text))
-		}
-		for l.rows = rows; titles > 0; titles-- {
-			l.skipTitle()
-		}
-		if l.separator, l.padded = separator, !t.gaps; l.padded {
-			l.rows = slices.DeleteFunc(l.rows, func(row line) bool { return strings.Trim(row.text, ` "`+string(separator)) == "" })
-		}
-		return true, l.checkLabels()
+var (
+	runTogether = lazy.Compile(`^[-\d.]+([\s,;|]+[-\d.]+)+$`)
+
+	errLongRow = errors.New("too many cells")
+)
+
+// readTable reads cells that are set apart, as a spreadsheet saves them.
+func readTable(s *sheet) error {
+	lines, err := s.lines()
+	if err != nil {
+		return err
 	}
-	return false, nil
-}
-
-// table is what some lines would be as a table.
-type table struct {
-	separator rune
-	// rows counts the lines that could be rows, and strays holds the others.
-	rows   int
-	strays []line
-	// numeric is true if the rows hold only numbers, and gaps if an empty cell comes before a value.
-	numeric, gaps bool
-	// These are true if the rows all have as many cells, or as many characters.
-	evenCells, evenWidth bool
-	varied               bool // whether there are two different values
-}
-
-func survey(lines []line, separator rune) table {
-	t := table{separator: separator, numeric: true, evenCells: true, evenWidth: true}
-	var count, width int
-	var first string
-	for i, row := range slices.Backward(lines) { // so that a header meets a body known to be numeric
-		cells, ok := tableCells(row.text, separator)
-		values := withoutPadding(cells)
-		numeric := !slices.ContainsFunc(values, func(c cell) bool { return c.value != " " && !isNumber(c.value) })
-		isHeader := i < maxTitles && t.rows > 0 && t.numeric && !slices.ContainsFunc(values, func(c cell) bool {
-			return isNumber(c.value) || len(c.value) == 1 && !unicode.IsLetter(rune(c.value[0]))
-		})
-		if !ok || len(cells) < 2 || isHeader && len(values) > 0 || slices.ContainsFunc(values, func(c cell) bool { return !isValue(c.value) }) {
-			if t.strays = append(t.strays, row); 2*len(t.strays) > len(lines) {
-				break
+	if s.separator == "" {
+		sample := s.sample(lines)
+		i := slices.IndexFunc(separators, func(separator string) bool { return 2*surveyTable(sample, separator).split > len(sample) })
+		if i < 0 && s.Format == "" { // a .csv that has a whole row in each cell
+			s.read = readPlain
+			return s.read(s)
+		}
+		s.separator = separators[max(i, 0)]
+	}
+	s.whole, s.drawn, s.spell = true, true, s.spellField
+	for i := range lines {
+		if err := s.addFields(&lines[i]); err != nil {
+			return err
+		}
+	}
+	if s.padding == nil {
+		s.padding = s.findPadding(lines)
+	}
+	for i, l := range lines {
+		lines[i].cells = s.withoutPadding(l.cells)
+	}
+	if s.Lines != "" {
+		lines = slices.DeleteFunc(lines, func(l line) bool { return len(l.cells) == 0 })
+	}
+	rows, err := s.frame(withoutStrayLines(lines))
+	if err != nil {
+		return err
+	}
+	for _, l := range rows {
+		for _, c := range l.cells {
+			if name := s.nameOf(c); strings.ContainsAny(name, " \t,;|") && runTogether().MatchString(name) {
+				return s.errorAt(int(c.from), input.Malformed, "found %s in one cell, expected one number, with a point for any decimals", input.Quote(name))
 			}
-			continue
 		}
-		if t.rows++; t.rows == 1 {
-			count, width = len(cells), utf8.RuneCountInString(row.text)
+		s.rows = append(s.rows, l.cells)
+	}
+	return nil
+}
+
+func (s *sheet) addFields(l *line) error {
+	fields, err := splitFields(l.text, s.separator)
+	if errors.Is(err, errLongRow) {
+		return s.errorAt(l.offset, input.TooLarge, "found more than %d cells in a row, which is the most", solver.MaxSide)
+	} else if fault, ok := errors.AsType[*csv.ParseError](err); ok && !isWordy(l.text, "") {
+		return s.errorAt(l.offset+max(fault.Column-1, 0), input.Malformed, "found a row that is not CSV: %v", fault.Err)
+	} else if err != nil {
+		fields = []piece{{0, len(l.text), l.text}} // words, with quotes of their own
+	}
+	for _, p := range fields {
+		if l.cells, err = s.add(l.cells, l.offset+p.from, l.offset+p.to, p.name); err != nil {
+			return err
 		}
-		t.numeric = t.numeric && numeric
-		t.evenCells = t.evenCells && len(cells) == count
-		t.evenWidth = t.evenWidth && utf8.RuneCountInString(row.text) == width
-		for _, c := range values {
-			if first == "" {
-				first = c.value
+	}
+	return nil
+}
+
+// splitFields returns the cells of a line. A cell's bytes hold its quotes, but not the blanks around it.
+func splitFields(text, separator string) (fields []piece, err error) {
+	if separator == blank {
+		for p := range eachField(text, unicode.IsSpace) {
+			if fields = append(fields, piece{p.from, p.to, wholeName(p.name)}); len(fields) > 2*solver.MaxSide {
+				return nil, errLongRow
 			}
-			t.gaps, t.varied = t.gaps || c.value == " ", t.varied || c.value != first
 		}
+		return fields, nil
 	}
-	slices.Reverse(t.strays)
-	return t
-}
-
-func (t table) isTable(legend Legend) bool {
-	switch {
-	case t.rows == 0 || t.rows < len(t.strays) || !t.numeric && len(t.strays) > 0 && (t.gaps || t.rows < 3*len(t.strays)):
-		return false
-	case t.separator == '\t':
-		return true
-	case t.separator == ' ':
-		return t.numeric && t.evenCells && t.varied && !t.gaps && len(t.strays) == 0 && !legend.names(" ")
-	case t.numeric && !t.gaps:
-		return true
-	case !t.numeric && legend.names(string(t.separator)):
-		return false
-	}
-	// With empty cells the lines of a table differ in width, where those of a grid do not.
-	return !t.gaps || t.evenCells && !t.evenWidth || t.numeric && t.varied
-}
-
-// checkLabels refuses a table whose first row numbers its columns, as pandas writes one.
-func (l *layout) checkLabels() error {
-	const leastCount = 4
-	if len(l.rows) == 0 {
-		return line{number: 1}.errorf(0, input.Missing, "found only empty cells, expected a map")
-	}
-	cells, _ := tableCells(l.rows[0].text, l.separator)
-	cells = slices.DeleteFunc(cells, func(c cell) bool { return c.value == " " })
-	for i, c := range cells {
-		if c.value != strconv.Itoa(i) {
-			return nil
-		}
-	}
-	if len(cells) < leastCount {
-		return nil
-	}
-	return l.rows[0].errorf(0, input.Malformed, "found a row that counts 0, 1, 2 and so on, expected a row of the map; save the table without its labels")
-}
-
-// tableCells returns the cells of a line, and whether it could be read. An empty cell has
-// a blank for its value. A cell's bytes leave out its quotes and the blanks around it.
-func tableCells(text string, separator rune) ([]cell, bool) {
-	// A line of far too many cells is left for the grid's reader, which stops at the limit.
-	if count := strings.Count(text, string(separator)); count == 0 || count > 4*solver.MaxSide {
-		return nil, false
+	if text = strings.TrimRight(text, blank); text == "" {
+		return nil, nil
+	} else if strings.Count(text, separator) >= 2*solver.MaxSide {
+		return nil, errLongRow
 	}
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
-	fields, err := reader.Read()
+	reader.Comma, reader.TrimLeadingSpace = rune(separator[0]), separator != "\t"
+	record, err := reader.Read()
 	if err != nil {
-		return nil, false
+		return nil, err
 	}
-	cells := make([]cell, len(fields))
-	for i, field := range fields {
+	fields = make([]piece, len(record))
+	for i, field := range record {
 		_, column := reader.FieldPos(i)
-		from, value := column-1, strings.TrimSpace(field)
-		if strings.HasPrefix(text[from:], `"`) {
-			from++
+		from, name := column-1, strings.TrimSpace(field)
+		to := from + len(field) + strings.Count(field, `"`) + len(`""`)
+		if !strings.HasPrefix(text[from:], `"`) {
+			from += strings.Index(field, name)
+			to = from + len(name)
 		}
-		from += strings.Index(field, value)
-		cells[i] = cell{from, from + len(value) + strings.Count(value, `"`), value}
-		if value == "" {
-			cells[i].value = " "
-		} else if utf8.RuneCountInString(value) < len(value) {
-			cells[i].value = valueOf(value)
+		fields[i] = piece{from, to, wholeName(name)}
+	}
+	return fields, nil
+}
+
+// padding is the empty cells that a spreadsheet adds: the columns before left and from right
+// on, and the ends of short rows, unless there are gaps within rows too.
+type padding struct {
+	left, right int
+	gaps        bool
+}
+
+func (s *sheet) findPadding(lines []line) *padding {
+	p, mentioned := padding{left: solver.MaxCells}, s.mentioned()
+	var rows [][]cell
+	for _, l := range lines {
+		cells := s.trimEnd(l.cells)
+		first := slices.IndexFunc(cells, func(c cell) bool { return !s.isBlank(c) })
+		if first >= 0 && (first < len(cells)-1 || !isWordy(l.text, "") || mentioned[s.nameOf(cells[first])]) { // no title
+			p.left, p.right, rows = min(p.left, first), max(p.right, len(cells)), append(rows, cells)
 		}
 	}
-	return cells, true
-}
-
-// holdsNumber tells a damaged row from a title.
-func holdsNumber(row line, separator rune) bool {
-	cells, _ := tableCells(row.text, separator)
-	return slices.ContainsFunc(cells, func(c cell) bool { return isNumber(c.value) })
-}
-
-func withoutPadding(cells []cell) []cell {
-	for len(cells) > 0 && cells[len(cells)-1].value == " " {
-		cells = cells[:len(cells)-1]
+	varied := false
+	for _, cells := range rows {
+		for _, c := range cells[p.left:] {
+			p.gaps, varied = p.gaps || s.isBlank(c), varied || c.id != rows[0][p.left].id
+		}
 	}
-	return cells
+	if !varied { // so the empty cells are its floor
+		return &padding{right: solver.MaxCells, gaps: true}
+	}
+	return &p
 }
 
-func isNumber(value string) bool {
-	if value == "" || value[len(value)-1] < '0' || value[len(value)-1] > '9' {
-		return false
+func (s *sheet) withoutPadding(cells []cell) []cell {
+	end := len(s.trimEnd(cells))
+	if s.padding.gaps {
+		end = max(end, min(len(cells), s.padding.right))
 	}
-	if len(value) == 1 {
-		return true
+	start := 0
+	for start < min(s.padding.left, end) && s.isBlank(cells[start]) {
+		start++
 	}
-	_, err := strconv.ParseFloat(value, 64)
-	return err == nil
+	return cells[start:end]
 }
 
-// isValue reports whether a cell of a table could hold this: a glyph, a number or a word.
-func isValue(value string) bool {
-	return isGlyph(value) || isNumber(value) ||
-		!strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+// withoutStrayLines drops the empty lines between rows of one width, such as Python leaves
+// after each row on Windows, unless the file has two runs of rows, which may be two maps.
+func withoutStrayLines(lines []line) (kept []line) {
+	runs, length, last := 0, 0, -1
+	for _, l := range lines {
+		if length++; len(l.cells) < 2 {
+			length = 0
+		} else if length == 2 {
+			runs++
+		}
+		if len(l.cells) > 1 && last >= 0 && len(kept[last].cells) == len(l.cells) {
+			kept = kept[:last+1]
+		}
+		if kept = append(kept, l); len(l.cells) > 0 {
+			last = len(kept) - 1
+		}
+	}
+	if runs > 1 {
+		return lines
+	}
+	return kept
 }
 
-func isGlyph(value string) bool {
-	for c := range glyphCells(value) {
-		return c.to == len(value)
+func (s *sheet) spellField(name string) string {
+	if !isValue(name) || strings.ContainsAny(name, `"`+s.separator) {
+		return ""
 	}
-	return false
+	return name
+}
+
+// isValue reports whether a text is a glyph, a number or a word.
+func isValue(text string) bool {
+	return isGlyph(text) || isNumber(text) ||
+		!strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
 }
