@@ -26,7 +26,12 @@ declare namespace Api {
   type Throw = { text: string; number: number; power: number; base: number; multipliers?: number[]; points: number };
   type SheepStep = { multiple: number; number: string; newDigits?: string };
 
-  type Legend = { wall: string; open: string; solid: string; floor: string; keepBorder: boolean };
+  type Legend = Record<"wall" | "open" | "solid" | "floor" | "format" | "layer" | "lines" | "margin", string> & {
+    fileName: string;
+    fillBelow: number;
+    keepBorder: boolean;
+    diagonal: boolean;
+  };
   type Judgement = {
     verdict: string;
     message: string;
@@ -79,8 +84,8 @@ declare namespace Api {
       { status: Status; breakCount?: number; lowerBound: number; breaks?: Position[]; stopReason?: StopReason },
     ];
     "WallsService/EditMap": [
-      Legend & { text: string; dig: Position[]; fill: Position[]; explain: boolean },
-      { text?: string; rows?: string[]; notes?: string[] },
+      Legend & { text: string; dig: Position[]; fill: Position[]; explain: boolean; gzip: boolean },
+      { gzipText?: string; rows?: string[]; parts?: string[]; filledCount: number; notes?: string[] },
     ];
     "PinballService/SearchPinball": [
       { board: Board; timeLimit: string },

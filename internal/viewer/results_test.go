@@ -83,52 +83,6 @@ func TestALongOutputIsShownInPartAndCopiedWhole(t *testing.T) {
 	p.expect("title", len(want.GetOutput()))
 }
 
-func TestAMapIsDugAsTheAPIDigsIt(t *testing.T) {
-	t.Parallel()
-	api := servertest.New(t)
-	p := open(t, serve(t, server.Config{}).url+"#walls", stillness)
-	p.paste("#text", "#####\n# #>#\n#####\n")
-	p.expectPart("#text-error", "needs a legend")
-	if message := p.text("#text-error"); strings.Contains(message, "DigMap") {
-		t.Errorf("the message names a method: %s", message)
-	}
-	// Each has one best answer.
-	for _, m := range []*pb.DigMapRequest{
-		{Text: "Level three\n#####\n# #>#\n#####\n", Wall: "#", Floor: "+"},
-		{Text: "type octile\nheight 1\nwidth 3\nmap\n.TG\n"},
-		{Text: "0,9,0\n1,1,1\n", Wall: "1", Solid: "9"},
-		{Text: ".##\n###\n##.\n", Diagonal: true},
-		{Text: ".#.\n.#.\n###\n", KeepBorder: true},
-	} {
-		want, err := api.DigMap(testbed.Context(t), m)
-		if err != nil {
-			t.Fatal(err)
-		}
-		p.paste("#text", m.GetText())
-		p.set("[name=wall]", m.GetWall())
-		p.set("[name=solid]", m.GetSolid())
-		p.set("[name=floor]", m.GetFloor())
-		for name, on := range map[string]bool{"diagonal": m.GetDiagonal(), "keepBorder": m.GetKeepBorder()} {
-			p.eval(`((box) => box.checked === %t || box.click())(document.querySelector("[name=%s]"))`, on, name)
-		}
-		p.expect("#dug", want.GetText())
-		p.expect("#answer", want.GetBreakCount())
-	}
-
-	// Painting changes one cell of the text, and leaves the other glyphs as they are.
-	p.press("#example", kb.Enter)
-	p.paste("#text", "$ >\n#+#\n@ ~\n")
-	p.set("[name=wall]", "#+")
-	p.expect("#answer", 1)
-	p.click("#board")
-	p.expect("#text", "$ >\n# #\n@ ~\n")
-	p.expect("#answer", 0)
-	p.set("[name=wall]", "")
-	p.set("[name=solid]", "# ")
-	p.expect("#verdict", "No answer")
-	p.expectPart(".verdict .error", "row ")
-}
-
 func TestEveryStatementIsShownWholeInEachLanguage(t *testing.T) {
 	t.Parallel()
 	thoroughOnly(t)

@@ -158,7 +158,7 @@ func (w *walker) truth(s sight) (answer, output string) {
 	return answer, output
 }
 
-// grid returns the cells of a board or a map, run together, and whether it is a contest text.
+// grid returns the rows of a board or a map, and whether it is a contest text.
 func (w *walker) grid(of work) (rows []string, isContest bool) {
 	ctx := testbed.Context(w.t)
 	parsed, err := w.api.ParseText(ctx, &pb.ParseTextRequest{Puzzle: w.puzzle, Text: of.Text})
@@ -166,7 +166,7 @@ func (w *walker) grid(of work) (rows []string, isContest bool) {
 		first := parsed.GetCases()[0]
 		return append(first.GetWalls().GetRows(), first.GetPinball().GetBoard().GetRows()...), true
 	}
-	if w.puzzle != "walls" || of.Wall == "" && !strings.Contains(err.Error(), "DigMap") {
+	if w.puzzle != "walls" {
 		return nil, false
 	}
 	m, _ := w.api.EditMap(ctx, &pb.EditMapRequest{Text: of.Text, Wall: of.Wall, Explain: true})
@@ -215,7 +215,7 @@ func (w *walker) pasteInput() {
 		text = cmp.Or(text, reply.GetText())
 	}
 	w.paste("#text", text)
-	w.edited(false, func(now *work) { now.Text = text })
+	w.edited(false, func(now *work) { now.Text, now.Wall, now.Diagonal = text, "", "" })
 }
 
 func (w *walker) typeKeys() {

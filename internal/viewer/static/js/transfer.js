@@ -6,12 +6,21 @@ import { Latest, Refusal } from "./tasks.js";
 /** The largest request that a server takes unless it is told otherwise. */
 const MOST_MIB = 16;
 
+/** The bytes with which a file says how it is encoded. */
+const MARKS = { "utf-8": "\xef\xbb\xbf", "utf-16le": "\xff\xfe", "utf-16be": "\xfe\xff" };
+
+/**
+ * Where a text came from: a file's name, and its encoding if it had a byte order mark.
+ * @typedef {{file: string, encoding: string}} Origin
+ */
+export const NO_FILE = { file: "", encoding: "" };
+
 /**
  * Returns a button that opens a file, and the place for its failures. A file that is
  * dropped on the zone is opened too.
  * @param {string} id
  * @param {HTMLElement} zone
- * @param {(text: string, name: string) => void} opened
+ * @param {(text: string, origin: Origin) => void} opened
  * @param {AbortSignal} page
  */
 export function fileOpener(id, zone, opened, page) {
@@ -19,9 +28,9 @@ export function fileOpener(id, zone, opened, page) {
   const open = (/** @type {File[]} */ ...files) =>
     task.run(async (signal) => {
       if (files.length > 1) throw new Refusal(`That is ${files.length} files. Drop one at a time.`);
-      const text = await readText(files[0]);
+      const { text, encoding } = await readText(files[0]);
       signal.throwIfAborted();
-      opened(text, files[0].name);
+      opened(text, { file: files[0].name, encoding });
     });
   const onchange = () => {
     if (picker.files?.length) open(...picker.files);
@@ -46,25 +55,36 @@ export function fileOpener(id, zone, opened, page) {
 /**
  * Reads UTF-8, or UTF-16 with a byte order mark, which `File.text` would not.
  * @param {File} file
- * @returns {Promise<string>}
  */
-function readText(file) {
-  return new Promise((resolve, reject) => {
-    if (file.size > MOST_MIB * 2 ** 20) throw new Refusal(`${file.name} is larger than ${MOST_MIB} MiB.`);
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(new Refusal(`${file.name} could not be read as a file.`));
-    reader.readAsText(file);
+async function readText(file) {
+  if (file.size > MOST_MIB * 2 ** 20) throw new Refusal(`${file.name} is larger than ${MOST_MIB} MiB.`);
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Refusal(`${file.name} could not be read as a file.`);
   });
+  const start = String.fromCharCode(...new Uint8Array(bytes.slice(0, 3)));
+  const encoding = Object.entries(MARKS).find(([, mark]) => start.startsWith(mark))?.[0] ?? "";
+  return { text: new TextDecoder(encoding || "utf-8").decode(bytes), encoding };
 }
 
 /**
- * @param {string} name
  * @param {string} text
+ * @param {string} encoding as an Origin has it
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  h("a", { href, download: name }).click();
+function encoded(text, encoding) {
+  const marked = encoding ? `\ufeff${text}` : text;
+  if (!encoding.startsWith("utf-16")) return marked;
+  const units = new DataView(new ArrayBuffer(2 * marked.length));
+  for (let i = 0; i < marked.length; i++) units.setUint16(2 * i, marked.charCodeAt(i), encoding === "utf-16le");
+  return units;
+}
+
+/**
+ * @param {string} text
+ * @param {Origin} as
+ */
+export function download(text, { file, encoding }) {
+  const href = URL.createObjectURL(new Blob([encoded(text, encoding)], { type: "application/octet-stream" }));
+  h("a", { href, download: file }).click();
   // The download reads it in its own time.
   setTimeout(() => URL.revokeObjectURL(href), 60e3);
 }

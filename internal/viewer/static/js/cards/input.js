@@ -3,7 +3,7 @@
 
 import { bindText } from "../document/fields.js";
 import { h, takesText } from "../dom.js";
-import { fileOpener } from "../transfer.js";
+import { fileOpener, NO_FILE } from "../transfer.js";
 import { card, codeArea } from "../widgets.js";
 
 /**
@@ -12,7 +12,8 @@ import { card, codeArea } from "../widgets.js";
  * @param {Api.Puzzle} options.puzzle
  * @param {import("../document/document.js").Doc<S>} options.doc
  * @param {import("../document/reading.js").Reading<S, any>} options.reading
- * @param {(text: string, whole: boolean, file?: string) => Partial<S>} options.withText the edit that a new text makes
+ * @param {(text: string, whole: boolean, origin?: import("../transfer.js").Origin) => Partial<S>} options.withText
+ *   the edit that a new text makes. It has an origin if it takes the place of all the old one
  * @param {Node[]} [options.settings] for how the text is read
  * @param {AbortSignal} page
  */
@@ -21,16 +22,27 @@ export function inputCard({ puzzle, doc, reading, withText, settings = [] }, pag
   /** Whether the text came all at once, so that its user now looks for the answer. */
   let arrived = false;
   /** @type {typeof withText} */
-  const write = (value, whole, file) => {
+  const write = (value, whole, origin) => {
     arrived = whole;
-    return withText(value, whole, file);
+    return withText(value, whole, origin);
   };
-  bindText(text, doc, { read: (state) => state.text, write }, page);
-  const opener = fileOpener("file", document.body, (value, name) => doc.edit(write(value, true, name)), page);
+  /** Whether the edit under way replaces all that the field held. */
+  let replacing = false;
+  text.addEventListener("beforeinput", () => {
+    replacing = text.value !== "" && text.selectionEnd - text.selectionStart === text.value.length;
+  });
+  /** @type {typeof withText} */
+  const typed = (value, pasted) => {
+    const origin = replacing ? NO_FILE : undefined;
+    replacing = false;
+    return write(value, pasted, origin);
+  };
+  bindText(text, doc, { read: (state) => state.text, write: typed }, page);
+  const opener = fileOpener("file", document.body, (value, origin) => doc.edit(write(value, true, origin)), page);
 
   const onPaste = (/** @type {ClipboardEvent} */ { target, clipboardData }) => {
     const value = clipboardData?.getData("text");
-    if (value && !takesText(target)) doc.edit(write(value, true));
+    if (value && !takesText(target)) doc.edit(write(value, true, NO_FILE));
   };
   document.addEventListener("paste", onPaste, { signal: page });
 

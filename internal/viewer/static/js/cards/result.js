@@ -9,7 +9,7 @@ const SHOWN = 100e3;
 const CUT = "Only the start is shown here. Copy and Download give all of it.";
 const UNPROVEN = "This is the best found, and is not proven.";
 
-/** @typedef {{text: string, file: string, proven: boolean}} Result */
+/** @typedef {{text: string, file: string, encoding?: string, proven: boolean}} Result */
 
 export class ResultCard {
   /** @type {Result | undefined} */
@@ -45,7 +45,7 @@ export class ResultCard {
   }
 
   #download() {
-    if (this.#result) download(this.#result.file, this.#result.text);
+    if (this.#result) download(this.#result.text, { encoding: "", ...this.#result });
   }
 }
 

@@ -15,9 +15,10 @@ import { cellOf, resizedRows, withCell } from "../grid/cells.js";
 import { Sizer } from "../grid/sizer.js";
 import { Surface, surfaceKeys } from "../grid/surface.js";
 import { Latest } from "../tasks.js";
+import { NO_FILE } from "../transfer.js";
 import { legendControls } from "../walls/legend.js";
-import { paintBreaks, paintGrid } from "../walls/paint.js";
-import { contestText, dugText, editMap, NO_LEGEND, read, withRows } from "../walls/text.js";
+import { paintBreaks, paintGrid, paintParts } from "../walls/paint.js";
+import { contestText, dugText, LEGEND_KEYS, NO_LEGEND, read, withRows, writeMap } from "../walls/text.js";
 import { wording } from "../walls/wording.js";
 import { keyList, labelled, legend, select } from "../widgets.js";
 
@@ -28,7 +29,9 @@ export const about = "Break the fewest walls so that all the open cells are join
 
 /** @type {import("../walls/text.js").Dab[]} */
 const NO_DABS = [];
-const SETTINGS = { ...SEARCH_SETTINGS, ...NO_LEGEND, cap: "none", diagonal: false, dabs: NO_DABS, file: "" };
+/** What belongs to one input, and so does not outlive it. */
+const OF_INPUT = { ...NO_LEGEND, ...NO_FILE, diagonal: false };
+const SETTINGS = { ...SEARCH_SETTINGS, ...OF_INPUT, cap: "none", dabs: NO_DABS };
 
 const LARGEST = { side: 4096, cells: 2 ** 20 };
 
@@ -70,10 +73,10 @@ class WallsPage {
     this.writing = new Latest(page);
     this.reading = new Reading(
       this.doc,
-      { keys: ["text", "dabs", "wall", "open", "solid", "floor", "keepBorder"], read, changed: () => this.#solve() },
+      { keys: ["text", "dabs", "file", "encoding", "diagonal", ...LEGEND_KEYS], read, changed: () => this.#solve() },
       page,
     );
-    this.doc.watch(["cap", "diagonal"], () => this.#solve(), page);
+    this.doc.watch(["cap"], () => this.#solve(), page);
     bindChoice(this.#cap, this.doc, { key: "cap", by: "edit" }, page);
     this.output = new OutputCard(puzzle, 1);
     this.search = new SearchCard(
@@ -106,7 +109,10 @@ class WallsPage {
         label: "Grid of walls",
         ring: 0,
         paintCells: (canvas) => paintGrid(canvas, this.#walls.rows, (cell) => this.#regionAt(cell)),
-        paintOverlay: (canvas) => paintBreaks(canvas, this.#found?.breaks ?? []),
+        paintOverlay: (canvas) => {
+          paintBreaks(canvas, this.#found?.breaks ?? []);
+          paintParts(canvas, this.reading.value?.map?.parts ?? []);
+        },
         editor: {
           describe: (cell) => this.#describe(cell),
           press: (cell) => this.#paint(cell, this.#opposite(cell)),
@@ -138,9 +144,13 @@ class WallsPage {
       sizer.alert,
       legend({ wall: "Wall", solid: "Solid", region: "Open, coloured by region", broken: "Wall to break" }),
     );
-    /** @type {(text: string, whole: boolean, file?: string) => Partial<WallsDoc["state"]>} */
-    const withText = (text, whole, file = "") => ({ text, dabs: NO_DABS, ...(whole && { file }) });
-    const start = (/** @type {string} */ text) => doc.edit({ ...withText(text, true), ...NO_LEGEND });
+    /** @type {(text: string, whole: boolean, origin?: typeof NO_FILE) => Partial<WallsDoc["state"]>} */
+    const withText = (text, _, origin) => ({
+      ...(origin ? { ...OF_INPUT, ...origin } : !text && NO_FILE),
+      text,
+      dabs: NO_DABS,
+    });
+    const start = (/** @type {string} */ text) => doc.edit(withText(text, true, NO_FILE));
     const starters = {
       start,
       empty: () => start(contestText(resizedRows([], sizer.sides[0], sizer.sides[1], "#"))),
@@ -186,7 +196,9 @@ class WallsPage {
   #describe(cell) {
     const broken = this.#found?.breaks?.some(({ row, col }) => row === cell.row && col === cell.col);
     const region = this.#regionAt(cell) ? `, region ${this.#regionAt(cell)}` : "";
-    const kinds = { "#": broken ? "wall to break" : "wall", ".": `open${region}`, "@": "solid" };
+    const parts = this.#walls.map?.parts ?? [];
+    const part = parts.length > 0 ? `, part ${cellOf(parts, cell)}` : "";
+    const kinds = { "#": broken ? "wall to break" : "wall", ".": `open${region}${part}`, "@": "solid" };
     return `Row ${cell.row}, column ${cell.col}: ${Reflect.get(kinds, cellOf(this.#walls.rows, cell))}`;
   }
 
@@ -202,8 +214,7 @@ class WallsPage {
     if ([symbol, "@"].includes(cellOf(walls.rows, cell))) return true;
     const rows = withCell(walls.rows, cell, symbol);
     const { text, dabs } = this.doc.state;
-    const isMap = walls.contestCap === undefined;
-    const changes = isMap ? { dabs: [...dabs, { ...cell, symbol }] } : { text: withRows(text, walls.rows, rows) };
+    const changes = walls.map ? { dabs: [...dabs, { ...cell, symbol }] } : { text: withRows(text, walls.rows, rows) };
     this.reading.assume({ ...walls, rows }, () => this.doc.edit(changes, run));
     return true;
   }
@@ -217,7 +228,7 @@ class WallsPage {
     this.#dug.show(undefined);
     this.output.showSolved(undefined);
     this.writing.cancel();
-    this.sizer.show(walls, walls?.contestCap === undefined);
+    this.sizer.show(walls, !walls || walls.map !== undefined);
     this.search.clear(refusal ? "refused" : "waiting");
     // While a hand paints, the regions keep their colours until the server has named them anew.
     if (!walls || !this.doc.inRun || walls.rows.length !== this.#regions.length) this.#regions = [];
@@ -246,16 +257,20 @@ class WallsPage {
   }
 
   /**
-   * The regions are asked for once, and not with each of the search's answers.
+   * The regions are asked for once, and not with each of the search's answers. Solid cells go
+   * as walls, which parts the same regions, and is not refused where they cut the grid apart.
    * @param {{rows: string[], diagonal: boolean}} grid
    * @param {AbortSignal} signal
    */
   async #nameRegions(grid, signal) {
-    const explained = await call("WallsService/ConnectRegions", { ...grid, maxBreaks: 0, explain: true }, signal);
+    const rows = grid.rows.map((row) => row.replaceAll("@", "#"));
+    const explained = await call("WallsService/ConnectRegions", { ...grid, rows, maxBreaks: 0, explain: true }, signal);
+    const filled = this.#walls.map?.filled;
     this.#regions = explained.regions;
     this.#facts.replaceChildren(
       h("span", {}, h("b", {}, `${grid.rows.length} × ${grid.rows[0].length}`)),
       h("span", {}, counted(explained.regionCount, "region")),
+      ...(filled ? [h("span", {}, `${counted(filled, "cell")} filled`)] : []),
     );
     this.surface.repaint();
   }
@@ -276,8 +291,15 @@ class WallsPage {
     const { state } = this.doc;
     this.writing.run(async (signal) => {
       await this.doc.atRest(signal);
-      const { text, rows = [] } = await editMap(state, state.dabs, true, signal);
-      this.reading.assume({ rows }, () => this.doc.amend({ text, dabs: NO_DABS }));
+      try {
+        // The pockets are filled in what comes out, and not in the user's own text.
+        const written = { text: await writeMap({ ...state, fillBelow: "" }, state.dabs, signal), dabs: NO_DABS };
+        const { value } = await read({ ...state, ...written }, signal);
+        this.reading.assume(value, () => this.doc.amend(written));
+      } catch (error) {
+        if (!signal.aborted) this.search.clear("refused");
+        throw error;
+      }
     });
   }
 
@@ -289,7 +311,8 @@ class WallsPage {
     this.writing.run(async (signal) => {
       if (found.breakCount !== undefined) {
         const text = await dugText(state, walls, found.breaks ?? [], signal);
-        this.#dug.show({ text, file: `dug-${state.file || "map.txt"}`, proven: isProven(found.status) });
+        const file = `dug-${state.file || "map.txt"}`;
+        this.#dug.show({ text, file, encoding: state.encoding, proven: isProven(found.status) });
       }
       if (walls.contestCap === undefined) return;
       // It keeps to the contest's own cap and steps, whatever the page's are.

@@ -80,3 +80,19 @@ export function paintBreaks(canvas, breaks) {
     pen.stroke();
   }
 }
+
+/**
+ * Rings the first cell of each part of a map that is cut apart, which is how a refusal names it.
+ * @param {Canvas} canvas
+ * @param {string[]} parts rows in which each open cell has its part's mark
+ */
+export function paintParts({ pen, palette, x, y, cell }, parts) {
+  for (const mark of "123456789") {
+    const row = parts.findIndex((marks) => marks.includes(mark));
+    if (row < 0) return;
+    pen.beginPath();
+    pen.arc(x(parts[row].indexOf(mark) + 1), y(row + 1), Math.max(7, cell * 0.4), 0, 2 * Math.PI);
+    Object.assign(pen, { strokeStyle: palette.card, lineWidth: 6 }).stroke();
+    Object.assign(pen, { strokeStyle: palette.bad, lineWidth: 3 }).stroke();
+  }
+}

@@ -1,25 +1,48 @@
-// Between the page's text and its grid. The text is the contest's, which is # and . alone,
-// or else a map as its author has it, which only the server can read or change.
+// Between the page's text and its grid. The page itself changes only a contest text of # and .
+// alone. Any other map is as its author has it, and only the server can read or change it.
 
 import { call } from "../api.js";
 import { ApiError, naming } from "../connect.js";
 import { Refusal } from "../tasks.js";
 
-/** The parts of a legend that are typed, by their names in a request. */
-export const LEGEND_LABELS = { wall: "Wall", open: "Open", solid: "Solid", floor: "Dig to" };
-export const NO_LEGEND = { wall: "", open: "", solid: "", floor: "", keepBorder: false };
+/** What the controls that say how a map is read are called, by their names in a request. */
+export const LABELS = {
+  wall: "Wall",
+  open: "Open",
+  solid: "Solid",
+  floor: "Dig to",
+  format: "Format",
+  layer: "Layer",
+  lines: "Lines",
+  margin: "Margin",
+  fillBelow: "Fill below",
+};
+export const NO_LEGEND = {
+  wall: "",
+  open: "",
+  solid: "",
+  floor: "",
+  format: "",
+  layer: "",
+  lines: "",
+  margin: "",
+  fillBelow: "",
+  keepBorder: false,
+};
+export const LEGEND_KEYS = /** @type {(keyof typeof NO_LEGEND)[]} */ (Object.keys(NO_LEGEND));
 
 /** @typedef {Api.Position & {symbol: string}} Dab a cell that was painted */
 
 /**
  * `dabs` are the cells painted on a map that the server has yet to write into its text.
- * @typedef {typeof NO_LEGEND & {text: string, dabs: Dab[]}} Source
+ * @typedef {typeof NO_LEGEND & {text: string, file: string, diagonal: boolean, dabs: Dab[]}} Source
  */
 
 /**
  * @typedef {object} Walls
  * @property {string[]} rows
- * @property {number} [contestCap] is set for a contest text, and unset for a map
+ * @property {number} [contestCap] is set if the text is one that the contest's reader takes
+ * @property {{filled: number, parts: string[]}} [map] is set if the server is to write the text
  */
 
 /**
@@ -28,19 +51,22 @@ export const NO_LEGEND = { wall: "", open: "", solid: "", floor: "", keepBorder:
  * @returns {Promise<{value: Walls, notes?: string[]}>}
  */
 export async function read(source, signal) {
-  const { text, wall, open, solid, floor, keepBorder } = source;
-  if (wall || open || solid || floor || keepBorder) return readMap(source, signal);
+  if (LEGEND_KEYS.some((key) => source[key])) return readMap(source, signal);
+  let parsed;
   try {
-    const { cases, notes } = await call("JudgeService/ParseText", { puzzle: "walls", text }, signal);
-    return { value: { rows: cases[0].walls.rows, contestCap: cases[0].walls.maxBreaks }, notes };
+    parsed = await call("JudgeService/ParseText", { puzzle: "walls", text: source.text }, signal);
   } catch (error) {
-    if (!(error instanceof ApiError && error.mayBeMap)) throw error;
-    // It may as well be a contest text with a slip in it, so both faults are told.
-    return readMap(source, signal).catch((second) => {
-      if (second.message !== error.message) error.message += `\nIf it is a map: ${second.message}`;
-      throw error;
-    });
+    if (!(error instanceof ApiError && error.code === "invalid_argument")) throw error;
+    return readMap(source, signal).catch((fault) => Promise.reject(error.mayBeMap ? fault : error));
   }
+  const { rows, maxBreaks: contestCap } = parsed.cases[0].walls;
+  const contest = { value: { rows, contestCap }, notes: parsed.notes ?? [] };
+  if (source.text.includes(rows.join(lineEnd(source.text)))) return contest;
+  // Its cells are set apart or indented, which the page would lose and the server keeps.
+  return readMap(source, signal).then(
+    ({ value, notes }) => ({ value: { ...value, contestCap }, notes }),
+    (fault) => (fault instanceof Refusal ? contest : Promise.reject(fault)),
+  );
 }
 
 /**
@@ -48,23 +74,49 @@ export async function read(source, signal) {
  * @param {AbortSignal} signal
  */
 async function readMap(source, signal) {
-  const { rows = [], notes = [] } = await editMap(source, source.dabs, true, signal);
-  return { value: { rows }, notes };
+  const { rows = [], parts = [], filledCount, notes = [] } = await editMap(source, source.dabs, true, signal);
+  return { value: { rows, map: { filled: filledCount, parts } }, notes };
 }
 
 /**
- * Has the server write cells into a map's text.
+ * Returns a map's text with some cells written into it.
  * @param {Source} source
- * @param {Dab[]} dabs of which the last on each cell counts
- * @param {boolean} explain whether the grid is wanted too
+ * @param {Dab[]} dabs
  * @param {AbortSignal} signal
  */
-export function editMap({ text, wall, open, solid, floor, keepBorder }, dabs, explain, signal) {
+export async function writeMap(source, dabs, signal) {
+  const { gzipText } = await editMap(source, dabs, false, signal);
+  if (!gzipText) return source.text;
+  const packed = new Blob([Uint8Array.from(atob(gzipText), (byte) => byte.charCodeAt(0))]);
+  const text = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  signal.throwIfAborted();
+  return text;
+}
+
+/**
+ * @param {Source} source
+ * @param {Dab[]} dabs of which the last on each cell counts
+ * @param {boolean} explain whether the grid is wanted
+ * @param {AbortSignal} signal
+ */
+async function editMap(source, dabs, explain, signal) {
+  if (!/^\s*\d{0,9}\s*$/.test(source.fillBelow)) throw new Refusal(`${LABELS.fillBelow}: type a count of cells.`);
   const last = [...new Map(dabs.map((dab) => [`${dab.row} ${dab.col}`, dab])).values()];
   const cells = (/** @type {string} */ wanted) =>
     last.filter(({ symbol }) => symbol === wanted).map(({ row, col }) => ({ row, col }));
-  const request = { text, wall, open, solid, floor, keepBorder, dig: cells("."), fill: cells("#"), explain };
-  return call("WallsService/EditMap", request, signal).catch(wall ? naming(LEGEND_LABELS) : askForLegend);
+  const legend = /** @type {typeof NO_LEGEND} */ (Object.fromEntries(LEGEND_KEYS.map((key) => [key, source[key]])));
+  const request = {
+    ...legend,
+    text: source.text,
+    fileName: source.file,
+    diagonal: source.diagonal,
+    fillBelow: Number(source.fillBelow),
+    dig: cells("."),
+    fill: cells("#"),
+    explain,
+    gzip: true,
+  };
+  return call("WallsService/EditMap", request, signal).catch(source.wall ? naming(LABELS) : askForLegend);
 }
 
 /**
@@ -72,8 +124,9 @@ export function editMap({ text, wall, open, solid, floor, keepBorder }, dabs, ex
  * @param {unknown} error
  */
 function askForLegend(error) {
-  if (!(error instanceof ApiError) || error.field !== "wall") return naming(LEGEND_LABELS)(error);
-  throw new Refusal(`${error.fault.split(". Name its walls")[0]}. Type its walls in the legend, under Wall.`);
+  if (!(error instanceof ApiError) || error.field !== "wall") return naming(LABELS)(error);
+  error.message = `${error.message.split(". Name its walls")[0]}. Type its walls in the legend, under Wall.`;
+  throw error;
 }
 
 /**
@@ -84,10 +137,15 @@ function askForLegend(error) {
  * @param {string[]} changed of the same size
  */
 export function withRows(text, rows, changed) {
-  const end = text.includes("\r\n") ? "\r\n" : "\n";
+  const end = lineEnd(text);
   const block = rows.join(end);
   const at = text.lastIndexOf(block);
   return at < 0 ? contestText(changed) : text.slice(0, at) + changed.join(end) + text.slice(at + block.length);
+}
+
+/** @param {string} text */
+function lineEnd(text) {
+  return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
 /** @param {string[]} rows */
@@ -103,11 +161,11 @@ export function contestText(rows) {
  * @param {Api.Position[]} breaks
  * @param {AbortSignal} signal
  */
-export async function dugText(source, { rows, contestCap }, breaks, signal) {
-  if (breaks.length === 0) return source.text;
-  if (contestCap === undefined) {
+export async function dugText(source, { rows, map }, breaks, signal) {
+  if (breaks.length === 0 && !map?.filled) return source.text;
+  if (map) {
     const dabs = breaks.map((cell) => ({ ...cell, symbol: "." }));
-    return (await editMap(source, dabs, false, signal)).text ?? "";
+    return writeMap(source, dabs, signal);
   }
   const cells = rows.map((row) => [...row]);
   for (const { row, col } of breaks) cells[row - 1][col - 1] = ".";
