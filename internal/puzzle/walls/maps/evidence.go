@@ -7,6 +7,9 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 )
 
+// leastRule is the width below which a row may well share no glyph with the others.
+const leastRule = 4
+
 // evidence is what the surest rows of a text say of its other lines.
 type evidence struct {
 	*sheet
@@ -19,57 +22,65 @@ type evidence struct {
 	wordy, core []bool
 	// lines[from:to] is the largest run of likely rows, and width its commonest width.
 	from, to, width int
-	// numeric is true of a table whose core holds only numbers.
+	// numeric is true if the core holds only numbers.
 	numeric bool
 }
 
+// gather returns nil if no line is likely to be a row.
 func (s *sheet) gather(lines []line) *evidence {
-	e := &evidence{sheet: s, lines: lines, holders: make([]int, len(s.values)), core: make([]bool, len(lines)), numeric: s.whole}
-	e.named = make([]bool, len(s.values))
+	e := &evidence{sheet: s, lines: lines, named: make([]bool, len(s.values))}
 	for name := range s.mentioned() {
 		if id, held := s.ids[name]; held && name != blank {
 			e.named[id] = true
 		}
 	}
-	letters := s.Wall + s.Open + s.Solid
-	if s.whole {
-		letters = ""
-	}
+	legend := s.Wall + s.Open + s.Solid
 	for i, l := range lines {
-		e.wordy = append(e.wordy, isWordy(l.text, letters) && (!s.whole || !e.holdsNamed(i) || !e.named[l.cells[0].id] && e.holdsNumber(i)))
+		if !s.whole {
+			e.wordy = append(e.wordy, isWordy(l.text, legend))
+			continue
+		}
+		// A table's cells may be words. "rock,door" is a row if the legend has rock, but "Level,1" is none for its 1.
+		e.wordy = append(e.wordy, isWordy(l.text, "") && (!e.holdsNamed(i) || !e.named[l.cells[0].id] && e.holdsNumber(i)))
 	}
 	// The first of these tests that some line passes is the one for a likely row.
-	var likely func(int) bool
-	for _, likely = range []func(int) bool{
-		func(i int) bool { return e.holdsNamed(i) && !e.wordy[i] && !remark().MatchString(e.start(i)) },
+	for _, likely := range []func(int) bool{
+		func(i int) bool { return e.holdsNamed(i) && !e.wordy[i] && !isMarked(lines[i].text) },
 		func(i int) bool { return !e.wordy[i] && len(s.trimEnd(lines[i].cells)) > 0 },
-		func(i int) bool { return !lines[i].isEmpty() && (s.whole || e.holdsNamed(i) || letters == "") },
+		func(i int) bool { return !lines[i].isEmpty() && (s.whole || e.holdsNamed(i) || legend == "") },
 	} {
 		if e.findRun(likely); e.to > 0 {
-			break
+			e.findCore(likely)
+			return e
 		}
 	}
+	return nil
+}
+
+// findCore takes the likely rows of the run, and in a grid of glyphs the lines that are like them.
+func (e *evidence) findCore(likely func(int) bool) {
 	widths := map[int]int{}
 	for i := e.from; i < e.to; i++ {
-		if width := len(lines[i].cells); likely(i) {
+		if width := len(e.lines[i].cells); likely(i) {
 			if widths[width] += width; widths[width] > widths[e.width] {
 				e.width = width
 			}
 		}
 	}
-	lastHolder := make([]int, len(s.values))
-	for i, l := range lines {
-		if e.core[i] = i >= e.from && i < e.to && likely(i) || !s.whole && len(l.cells) == e.width && e.holdsNamed(i); !e.core[i] {
+	e.holders, e.numeric = make([]int, len(e.values)), true
+	lastHolder := make([]int, len(e.values))
+	for i, l := range e.lines {
+		alike := !e.whole && len(l.cells) == e.width && (e.holdsNamed(i) || !e.wordy[i])
+		if e.core = append(e.core, alike || i >= e.from && i < e.to && likely(i)); !e.core[i] {
 			continue
 		}
 		for _, c := range l.cells {
 			if lastHolder[c.id] != i+1 {
 				lastHolder[c.id], e.holders[c.id] = i+1, e.holders[c.id]+1
-				e.numeric = e.numeric && (s.isBlank(c) || isNumber(s.nameOf(c)))
+				e.numeric = e.numeric && (e.isBlank(c) || isNumber(e.nameOf(c)))
 			}
 		}
 	}
-	return e
 }
 
 // findRun finds the likely rows that have the most cells with no empty line or comment among them.
@@ -83,14 +94,11 @@ func (e *evidence) findRun(likely func(int) bool) {
 			if cells += len(l.cells); cells > most {
 				e.from, e.to, most = from, i+1, cells
 			}
-		} else if l.isEmpty() || remark().MatchString(e.start(i)) || e.wordy[i] && !e.holdsNamed(i) {
+		} else if l.isEmpty() || isMarked(l.text) || e.wordy[i] && !e.holdsNamed(i) {
 			cells = 0
 		}
 	}
 }
-
-// start returns as much of a line as a pattern need see.
-func (e *evidence) start(i int) string { return e.lines[i].text[:min(len(e.lines[i].text), sniffed)] }
 
 func (e *evidence) holdsNamed(i int) bool {
 	return slices.ContainsFunc(e.lines[i].cells, func(c cell) bool { return e.named[c.id] })
@@ -106,12 +114,13 @@ type profile struct {
 	known, foreign, foreignNumbers int
 	// asWide is true of the core's width, and walled if the legend names the cells at both ends.
 	asWide, walled bool
-	// marked is true of a comment or a label, and newWord if the foreign cells spell a word.
-	marked, wordy, newWord bool
+	// marked is true of a comment or a label. newWord is true if the foreign cells spell a word,
+	// and newBlank if blanks part them in a grid that has none.
+	marked, wordy, newWord, newBlank bool
 }
 
 func (e *evidence) profile(i int) profile {
-	p := profile{asWide: len(e.lines[i].cells) == e.width, marked: remark().MatchString(e.start(i)), wordy: e.wordy[i]}
+	p := profile{asWide: len(e.lines[i].cells) == e.width, marked: isMarked(e.lines[i].text), wordy: e.wordy[i]}
 	var spelt strings.Builder
 	own, startsNamed := 0, false
 	if e.core[i] {
@@ -135,6 +144,7 @@ func (e *evidence) profile(i int) profile {
 		p.walled = startsNamed && e.named[c.id]
 	}
 	p.newWord = isWordy(spelt.String(), "")
+	p.newBlank = !e.whole && p.foreign > 0 && strings.Contains(strings.TrimSpace(e.lines[i].text), blank) && e.holders[e.ids[blank]] <= own
 	return p
 }
 
@@ -167,14 +177,14 @@ func (e *evidence) rowsBelow(i int) (count int) {
 }
 
 func (e *evidence) isRow(p profile) bool {
-	words := p.wordy || p.marked
+	words := p.wordy || p.marked || p.newBlank && p.foreign > p.known
 	switch {
 	case p.foreign == 0, e.numeric && p.foreignNumbers == p.foreign && (p.asWide || p.known > 0):
 		return p.asWide || p.walled || !words
 	case !p.asWide:
 		return !words && (p.known > p.foreign || p.walled || e.whole && p.known > 0)
-	case p.known == 0: // it may be the columns' names, or their numbers
-		return !words && !e.whole && p.foreignNumbers < p.foreign
+	case p.known == 0: // as a wall it does no harm, but as a room it may be a rule or the columns' names
+		return !words && !e.whole && (e.width < leastRule || e.Wall == "" && p.foreignNumbers < p.foreign)
 	default:
 		return !words || e.whole && !e.numeric || p.known > p.foreign && !p.newWord
 	}

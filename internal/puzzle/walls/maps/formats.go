@@ -14,8 +14,8 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// sniffed is how many of a file's first bytes tell its format.
-const sniffed = 1024
+// head returns as much of a file or a line as it takes to tell what it is.
+func head(text string) string { return text[:min(len(text), 1024)] }
 
 type format struct {
 	// names are what Options.Format takes, and the first is the one in messages.
@@ -33,7 +33,7 @@ var formats = []format{
 	{names: "text glyphs txt", read: readGlyphs, framed: true},
 	{names: "csv table tsv", endings: ".csv .tsv", read: readTable, framed: true},
 	{names: "json", endings: ".json", begins: lazy.Compile(`^\s*(\[\s*(\[\s*[-\d"\[\]{tfn]|\{\s*"|"|-?\d+\s*,)|\{\s*")`), read: readJSON, layered: true},
-	{names: "tmx", endings: ".tmx", begins: lazy.Compile(`^\s*<(\?xml|!--|!DOCTYPE|map\s)`), read: readTMX, layered: true},
+	{names: "tmx", endings: ".tmx", begins: lazy.Compile(`^\s*<(\?xml|!--|!DOCTYPE|[a-z]\w+[\s>])`), read: readTMX, layered: true},
 	{names: "tmj", endings: ".tmj", read: readJSON, layered: true},
 	{names: "map movingai", begins: lazy.Compile(`(?m)(^|\r)\s*type\s+\pL+\s*[\r\n]\s*(height|width)\s`), read: readMovingAI},
 	{names: "asc esri", begins: lazy.Compile(`(?i)^\s*n(cols|rows)\s+\S+\s+n(cols|rows)\s`), read: readESRI},
@@ -105,14 +105,14 @@ func (s *sheet) findFormat() (format, error) {
 		}
 		return format{}, input.Errorf(input.Unknown, s.name("format"), "found %s, expected one of %s", input.Quote(s.Format), strings.Join(names, ", "))
 	}
-	head, ending := strings.TrimPrefix(s.text[:min(len(s.text), sniffed)], byteOrderMark), path.Ext(s.Name)
+	start, ending := strings.TrimPrefix(head(s.text), byteOrderMark), path.Ext(s.Name)
 	for _, f := range foreign {
 		// Naming the lines is a way to take rows out of any text.
-		if s.Lines == "" && (lists(f.endings, ending) || f.begins != nil && f.begins().MatchString(head)) {
+		if s.Lines == "" && (lists(f.endings, ending) || f.begins != nil && f.begins().MatchString(start)) {
 			return format{}, notRead(f.what, f.instead)
 		}
 	}
-	if i := slices.IndexFunc(formats, func(f format) bool { return f.begins != nil && f.begins().MatchString(head) }); i >= 0 {
+	if i := slices.IndexFunc(formats, func(f format) bool { return f.begins != nil && f.begins().MatchString(start) }); i >= 0 {
 		return formats[i], nil
 	}
 	if i := slices.IndexFunc(formats, func(f format) bool { return lists(f.endings, ending) }); i >= 0 {

@@ -14,8 +14,10 @@ import (
 	"github.com/puzzled/puzzled/internal/input/lazy"
 )
 
-// remark is a comment, or a label such as "Title:".
 var remark = lazy.Compile(`^\s*((;|//)\s*[\pL\d][^;]*$|;\s*$|# +(\pL\pL|\d)[^#]*$|\pL\pL[\pL\d _-]*[:=])`)
+
+// isMarked reports whether a line is a comment, or has a label such as "Title:".
+func isMarked(text string) bool { return remark().MatchString(head(text)) }
 
 type verdict int
 
@@ -35,7 +37,7 @@ func (s *sheet) frame(lines []line) ([]line, error) {
 	e := s.gather(lines)
 	verdicts := make([]verdict, len(lines))
 	first, last := -1, -1
-	for i := range lines {
+	for i := 0; e != nil && i < len(lines); i++ {
 		if verdicts[i] = e.judge(i); verdicts[i] == aRow {
 			if last = i; first < 0 {
 				first = i
@@ -97,11 +99,11 @@ func andMore(lines []line) string {
 func isWordy(text, legend string) bool {
 	var seen []rune
 	weight := 0
-	for _, r := range text {
+	for _, r := range head(text) {
 		switch {
 		case !unicode.IsLetter(r):
 			seen, weight = seen[:0], 0
-		case slices.Contains(seen, r) || strings.ContainsRune(legend, r):
+		case slices.Contains(seen, r) || strings.ContainsRune(head(legend), r):
 		case unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana):
 			seen, weight = append(seen, r), weight+2
 		default:

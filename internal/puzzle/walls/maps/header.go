@@ -11,8 +11,8 @@ import (
 
 var (
 	// sizeLine is numbers, with at most the words for a size among them.
-	sizeLine    = lazy.Compile(`(?i)^[\s"(\[]*(((size|width|height|n?rows|n?cols|columns|[whnm])[\s,;:=]*)?\d+[\s,;"x×*)\]]*)+$`)
-	number      = lazy.Compile(`\d+`)
+	sizeLine    = lazy.Compile(`(?i)^[\s"(\[]*(((size|width|height|n?rows|n?cols|columns|[whnm])[\s,;:=]*)?\d+(\.0+)?([\s,;:/"x×*)\]]|by)*)+$`)
+	number      = lazy.Compile(`(\d+)(\.0+)?`)
 	coordinates = lazy.Compile(`(?i)(^|\W)(x\W+y|y\W+x|row\W+col(umn)?|col(umn)?\W+row)(\W|$)`)
 )
 
@@ -25,9 +25,9 @@ func sizeIn(text string) (numbers []int) {
 	if text = strings.Join(glyphsOf(text), ""); !sizeLine().MatchString(text) {
 		return nil
 	}
-	for _, digits := range number().FindAllString(text, -1) {
-		n, err := strconv.Atoi(digits)
-		if numbers = append(numbers, n); err != nil || len(digits) > most || digits != strconv.Itoa(n) || len(numbers) > most {
+	for _, match := range number().FindAllStringSubmatch(text, -1) {
+		n, _ := strconv.Atoi(match[1])
+		if numbers = append(numbers, n); len(match[1]) > most || len(numbers) > most || text == match[1] && text != strconv.Itoa(n) {
 			return nil
 		}
 	}
@@ -88,10 +88,14 @@ func (s *sheet) checkLabels(heading *line, rows []line) error {
 	if heading != nil || s.whole && len(across) > 0 && across[0] == blank {
 		least = 2
 	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(down)))) == len(down)
+	lettered := s.whole && len(down) > 2 && !slices.ContainsFunc(down, isNumber) && !slices.ContainsFunc(rows[1:], func(row line) bool {
+		return len(row.cells) < 2 || slices.ContainsFunc(row.cells[1:], func(c cell) bool { return !isNumber(s.nameOf(c)) })
+	})
 	switch {
 	case heading != nil && coordinates().MatchString(heading.text):
 		return s.errorAt(heading.offset, input.Malformed, "found the columns %s, so this lists cells and is no grid; save it with a row of the map to a line", input.Quote(heading.text))
-	case s.countsUp(down, least), heading != nil && len(down) >= many && len(slices.Compact(slices.Sorted(slices.Values(down)))) == len(down):
+	case s.countsUp(down, least), distinct && (heading != nil && len(down) >= many || lettered):
 		what = "column"
 	case heading == nil && s.countsUp(across, least):
 		what = "row"

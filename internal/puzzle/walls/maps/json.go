@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -13,82 +12,6 @@ import (
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver"
 )
-
-// A map is looked for this deep in a JSON text, and among this many of its values.
-const (
-	maxDepth  = 12
-	maxValues = 1 << 18
-)
-
-// node is a value within a valid JSON text.
-type node struct {
-	// key is its key in an object, and "" in an array.
-	key    string
-	offset int
-	text   string
-}
-
-// children yields the values in an array or an object. Any other value has none.
-func (n node) children(yield func(node) bool) {
-	if !n.is('[') && !n.is('{') {
-		return
-	}
-	decoder := json.NewDecoder(strings.NewReader(n.text))
-	_, err := decoder.Token()
-	var raw json.RawMessage
-	for err == nil && decoder.More() {
-		var child node
-		if n.is('{') {
-			key, _ := decoder.Token()
-			child.key, _ = key.(string)
-		}
-		err = decoder.Decode(&raw)
-		end := int(decoder.InputOffset())
-		child.offset, child.text = n.offset+end-len(raw), n.text[end-len(raw):end]
-		if err != nil || !yield(child) {
-			return
-		}
-	}
-}
-
-func (n node) is(first byte) bool { return n.text != "" && n.text[0] == first }
-
-// first returns the start of an array's first value, which is enough to tell its type.
-func (n node) first() node {
-	if !n.is('[') {
-		return node{}
-	}
-	return node{text: strings.TrimLeft(n.text[1:], " \t\r\n")}
-}
-
-func (n node) isScalar() bool { return n.text != "" && !n.is('[') && !n.is('{') && !n.is(']') }
-
-// scalar returns what a string holds, or how any other value is written.
-func (n node) scalar() string {
-	text := n.text
-	if n.is('"') {
-		_ = json.Unmarshal([]byte(n.text), &text) // the whole text is valid
-	}
-	return text
-}
-
-// fields returns the values that an object has under some keys.
-func (n node) fields(keys ...string) map[string]node {
-	found := map[string]node{}
-	for child := range n.children {
-		if !n.is('{') {
-			break
-		} else if slices.Contains(keys, child.key) {
-			found[child.key] = child
-		}
-	}
-	return found
-}
-
-func (n node) number() int {
-	number, _ := strconv.Atoi(n.text)
-	return number
-}
 
 // readJSON reads an array of rows, alone or within other values, or else a map of Tiled's.
 func readJSON(s *sheet) error {
@@ -98,8 +21,10 @@ func readJSON(s *sheet) error {
 		return s.errorAt(root.offset+max(int(fault.Offset)-1, 0), input.Malformed,
 			"this is not valid JSON: %s; mend it, or say what else the file is with %s", input.Escape(fault.Error()), s.name("format"))
 	}
-	if top := root.fields("layers", "orientation"); len(top) == 2 {
-		return readTMJ(s, root)
+	if root.is('{') {
+		if top := root.members(); field(top, "layers").is('[') && field(top, "orientation").is('"') {
+			return readTMJ(s, top)
+		}
 	}
 	search := gridSearch{wanted: s.Layer}
 	if search.visit(root, "", 0, 0); search.visited > maxValues {
@@ -139,16 +64,18 @@ func (g *gridSearch) visit(n node, path string, depth, width int) {
 		}
 		return
 	}
-	size, index := n.fields("width", "height"), 0
-	for child := range n.children {
-		if g.visited++; g.visited > maxValues || depth == maxDepth {
+	members := n.members()
+	cols, rows := field(members, "width").number(), field(members, "height").number()
+	g.visited += len(members)
+	for i, child := range members {
+		if g.visited > maxValues || depth == maxDepth {
 			return
 		}
-		name, width := fmt.Sprintf("%s[%d]", path, index), size["width"].number()
-		if index++; n.is('{') {
+		name, width := fmt.Sprintf("%s[%d]", path, i), cols
+		if n.is('{') {
 			name = strings.TrimPrefix(path+"."+child.key[:min(len(child.key), 100)], ".")
 		}
-		if !child.first().isScalar() || width < 2 || strings.Count(child.text, ",")+1 != width*size["height"].number() {
+		if !child.first().isScalar() || width < 2 || strings.Count(child.text, ",")+1 != cols*rows {
 			width = 0
 		}
 		g.visit(child, name, depth+1, width)
@@ -156,12 +83,7 @@ func (g *gridSearch) visit(n node, path string, depth, width int) {
 }
 
 func isListOfWords(n node) bool {
-	for child := range n.children {
-		if !isWordy(child.text, "") {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(n.members(), func(child node) bool { return !isWordy(child.text, "") })
 }
 
 func (s *sheet) addGrid(grid jsonGrid) (err error) {

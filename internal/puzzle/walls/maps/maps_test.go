@@ -64,6 +64,8 @@ var readable = []struct {
 	{"one tile that is absent", "0,1\n2,1\n", Options{Wall: "1", Solid: "12,"}, ".# .#", "0,0\n2,1\n", "nothing that solid names"},
 	{"one tile beside its digits", "1,12,2\n1,1,1\n", Options{Wall: "12"}, ".#. ...", "1,1,2\n1,1,1\n", ""},
 	{"aligned columns", " 10   2  10\n  2  10  10\n", Options{Wall: "10"}, "#.# .##", " 2   2  10\n  2  10  10\n", ""},
+	{"a table of wall alone", "1 1\n1 1\n", Options{Wall: "1", Floor: "0"}, "## ##", "0 1\n1 1\n", ""},
+	{"tabs after the rows", "010\t\n110\t\n", Options{Wall: "1"}, ".#. ##.", "000\t\n110\t\n", "are no cells"},
 	{"bars", "1|0|1\n0|1|1\n", Options{Wall: "1"}, "#.# .##", "0|0|1\n0|1|1\n", ""},
 	{"bars as walls", "|.|\n|.|\n", Options{Wall: "|"}, "#.# #.#", "..|\n|.|\n", ""},
 	{"cells of any text", "a:1,b:22\nb:22,b:22\na:1,a:1\n", Options{Open: "a:1"}, ".# ## ..", "a:1,a:1\nb:22,b:22\na:1,a:1\n", ""},
@@ -84,6 +86,10 @@ var readable = []struct {
 	{"a level's number", "17\n.#.\n##.\n", Options{Wall: "#"}, ".#. ##.", "17\n...\n##.\n", `kept "17"`},
 	{"a size as wide as the map", "3, 4\n.#..\n##..\n>>>>\n", Options{Open: "."}, ".#.. ##.. ####", "3, 4\n....\n##..\n>>>>\n", ""},
 	{"blanks that are no separators", "# >\n", Options{Wall: "#"}, "#..", "  >\n", ""},
+	{"a size in other signs", "02 by 3.0\n.#.\n##.\n", Options{Wall: "#"}, ".#. ##.", "02 by 3.0\n...\n##.\n", ""},
+	{"rows with no wall", "0000\n1111\n2222\n", Options{Wall: "1"}, ".... #### ....", "0000\n0111\n2222\n", ""},
+	{"walls that the legend does not name", "----\n|..|\n", Options{Open: "."}, "#### #..#", ".---\n|..|\n", ""},
+	{"a narrow table with settings", "[layer]\nname=a\ndata=\n1,0,\n0,1\n", Options{Wall: "1"}, "#. .#", "[layer]\nname=a\ndata=\n0,0,\n0,1\n", "[layer]"},
 	{"comments", "; 7\n// old\n# by hand\n.#.\n##.\n", Options{Wall: "#"}, ".#. ##.", "; 7\n// old\n# by hand\n...\n##.\n", "and 2 more lines"},
 	{"a label as wide as the map", ".#....\n##....\nBy: me\n", Options{Wall: "#"}, ".#.... ##....", "......\n##....\nBy: me\n", "By: me"},
 	{"a label that holds a wall", "KIND: w\nSTART\n.w.\nww.\nFINISH\n", Options{Wall: "w"}, ".#. ##.", "KIND: w\nSTART\n...\nww.\nFINISH\n", "FINISH"},
@@ -155,6 +161,12 @@ var refused = []struct {
 	{"abcd\n#..#\n", Options{Wall: "#", AsFlags: true}, `line 1, column 1: cannot tell whether "abcd" is a row of the map; name the map's lines, as in --lines 2-2`},
 	{"~~~\n.#.#\n##.#\n~~~\n", Options{Wall: "#"}, `line 1, column 1: cannot tell whether "~~~"`},
 	{"### Cave ###\n#.........##\n############\n", Options{Wall: "#"}, "line 1, column 1: cannot tell"},
+	{"Maze\n=====\n#.#.#\n#####\n", Options{Wall: "#"}, `line 2, column 1: cannot tell whether "====="`},
+	{"# L 1\n#.#.#\n#####\n", Options{Wall: "#"}, "line 1, column 1: cannot tell"},
+	{"a,1,1\nb,0,1\nc,1,0\n", Options{Wall: "1"}, "first column seems to hold labels"},
+	{"#.#/###/#.#", Options{Wall: "#"}, "found rows with '/' between them"},
+	{"\t.#.\n\t##.\n", Options{Wall: "#"}, "line 1, column 1: found a tab"},
+	{"101,\n110,\n", Options{Wall: "1"}, "found one cell to a row"},
 	{"01234\n#.#.#\n#####\n", Options{Wall: "#"}, "line 1, column 1:"},
 	{"1 #.#\n2 ###\n3 #.#\n4 ###\n", Options{Wall: "#"}, "first column seems to hold labels"},
 	{"id,a,b\n1,0,1\n2,1,0\n", Options{Wall: "1"}, "first column seems to hold labels"},
@@ -333,6 +345,7 @@ func FuzzRead(f *testing.F) {
 			add(test.text, test.options)
 		}
 	}
+	add("0,1\n1,0\n", Options{Wall: " ", FillBelow: 9}) // which leaves no row to read back
 	for _, compression := range []string{"", "zlib", "gzip"} {
 		data := base64.StdEncoding.EncodeToString(compress("\x01\x00\x00\x80\x02\x00\x00\x00", compression))
 		add(tmx(`encoding="base64" compression="`+compression+`"`, data), Options{Wall: "1"})

@@ -21,7 +21,7 @@ func readMovingAI(s *sheet) error {
 		lines[i].text = strings.TrimSpace(l.text)
 		lines[i].offset += strings.Index(l.text, lines[i].text)
 	}
-	start := slices.IndexFunc(lines, func(l line) bool { return strings.Fields(l.text[:min(len(l.text), sniffed)])[0] == "type" })
+	start := slices.IndexFunc(lines, func(l line) bool { return strings.Fields(head(l.text))[0] == "type" })
 	if start < 0 || len(lines) <= start+headerLines {
 		return s.errorAt(len(s.text), input.Missing, "found the end of the text, expected type, height, width, map and then the rows")
 	}

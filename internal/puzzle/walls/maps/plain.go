@@ -9,8 +9,8 @@ import (
 	"github.com/puzzled/puzzled/internal/input/lazy"
 )
 
-// sampled is how many lines tell a table from a grid of glyphs.
-const sampled = 200
+// This many lines, and this many bytes of each, tell a table from a grid of glyphs.
+const sampled, sampledBytes = 64, 128 << 10
 
 var (
 	// assignment begins a program's array or long string.
@@ -27,9 +27,12 @@ func readPlain(s *sheet) error {
 	}
 	sample := s.sample(lines)
 	literals := slices.DeleteFunc(slices.Clone(sample), func(text string) bool { return !literal().MatchString(text) })
-	assigns := slices.ContainsFunc(lines[:min(len(lines), sampled)], func(l line) bool { return assignment().MatchString(l.text[:min(len(l.text), sniffed)]) })
+	assigns := slices.ContainsFunc(lines[:min(len(lines), sampled)], func(l line) bool { return assignment().MatchString(head(l.text)) })
 	if assigns || 2*len(literals) > len(sample) && !strings.ContainsAny(s.Wall+s.Open+s.Solid, `"'[{(`) {
 		return notRead(sourceCode, exportRows+", or give "+s.name("format")+" text if every character is a cell")
+	}
+	if mark := s.rowBreak(lines[0].text); mark != "" && len(lines) == 1 {
+		return s.errorAt(lines[0].offset, input.Malformed, "found rows with %s between them; put each on a line of its own, or give %s text if they are one row", quote(mark), s.name("format"))
 	}
 	if s.separator, err = s.findSeparator(sample); err != nil {
 		return err
@@ -43,25 +46,37 @@ func readPlain(s *sheet) error {
 
 // sample returns the first lines that are likely to be rows.
 func (s *sheet) sample(lines []line) []string {
-	var likely, all []string
-	words := slices.DeleteFunc(strings.Split(s.Wall+","+s.Open+","+s.Solid, ","), func(word string) bool { return !isWordy(word, "") })
+	legend := s.Wall + "," + s.Open + "," + s.Solid
+	words := slices.DeleteFunc(strings.Split(legend, ","), func(word string) bool { return !isWordy(word, "") })
+	var all, likely []string
 	for _, l := range lines {
-		if len(likely) == sampled || len(all) == 4*sampled {
+		text := l.text[:min(len(l.text), sampledBytes)]
+		if len(likely) == sampled || len(all) == 8*sampled {
 			break
-		} else if strings.Trim(l.text, " \t,;") == "" {
+		} else if strings.Trim(text, " \t,;") == "" {
 			continue
 		}
-		text := l.text[:min(len(l.text), 64*sniffed)]
-		all = append(all, text)
-		named := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, strings.TrimSpace(word)) })
-		if named || !isWordy(text, s.Wall+s.Open+s.Solid) && !remark().MatchString(text) && (len(likely) > 0 || len(sizeIn(text)) == 0) {
+		named := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(head(text), strings.TrimSpace(word)) })
+		if all = append(all, text); named || !isWordy(text, legend) && !isMarked(text) {
 			likely = append(likely, text)
 		}
 	}
 	if len(likely) == 0 {
 		return all
 	}
-	return likely
+	// A size may come first, unless every line could be one.
+	return likely[max(0, slices.IndexFunc(likely, func(text string) bool { n := len(sizeIn(text)); return n == 0 || n > 2 })):]
+}
+
+// rowBreak returns what parts the rows of a map that is written on one line, or "".
+func (s *sheet) rowBreak(text string) string {
+	for _, mark := range []string{`\n`, "/", "|", ";"} {
+		rows := strings.SplitN(strings.TrimSuffix(text, mark), mark, sampled)
+		if len(rows) > 2 && len(rows[0]) > 2 && len(rows[1]) == len(rows[0]) && !isValue(rows[0]) && !s.namesSeparator(mark) {
+			return mark
+		}
+	}
+	return ""
 }
 
 // findSeparator returns what sets the cells of some lines apart, or "" if each glyph is a cell.
@@ -70,13 +85,14 @@ func (s *sheet) findSeparator(sample []string) (string, error) {
 	for _, separator := range separators {
 		t := surveyTable(sample, separator)
 		switch {
+		// The empty cases are no table.
 		case 2*t.split <= len(sample), s.namesSeparator(separator) && (separator != "," || !t.numeric):
 		case separator == "\t":
 			return separator, nil
 		case separator == blank && !t.numeric && !t.words && (len(sample) < 2 || t.most < 3): // too little to show a pattern
 		case separator == blank && t.spaced && t.gaps && !t.numeric:
 			return "", s.eitherForm("every second column is blank")
-		case separator == blank && (!t.varied || !t.numeric && (t.gaps && !t.words || t.tidy < len(sample))):
+		case separator == blank && !t.numeric && (t.gaps && !t.words || t.tidy < len(sample) || !t.varied && len(sample) < sampled): // blanks are floor
 		case t.evenWidth && t.split < len(sample): // a line of wall, as wide as the rest
 		case 2*t.tidy > len(sample) && (!t.gaps || !t.evenWidth || t.evenCells && (t.numeric && t.varied || t.words)):
 			return separator, nil
@@ -122,11 +138,16 @@ func surveyTable(sample []string, separator string) table {
 	first := ""
 	for _, text := range sample {
 		t.evenWidth = t.evenWidth && utf8.RuneCountInString(text) == utf8.RuneCountInString(sample[0])
-		for i, glyph := range glyphsOf(text) {
-			t.spaced = t.spaced && (i%2 == 0 || glyph == separator)
+		column := 0
+		for glyph := range eachGlyph(text) {
+			if column++; !t.spaced || column%2 == 0 && glyph.name != separator {
+				t.spaced = false
+				break
+			}
 		}
 		fields, err := splitFields(text, separator)
-		if err != nil || len(fields) < 2 {
+		// A tab beside a whole row only indents it.
+		if bare := strings.TrimSpace(text); err != nil || len(fields) < 2 || separator == "\t" && !strings.Contains(bare, "\t") && !isGlyph(bare) {
 			continue
 		}
 		t.evenCells = t.evenCells && (t.split == 0 || len(fields) == t.most)

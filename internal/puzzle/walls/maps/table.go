@@ -13,7 +13,7 @@ import (
 )
 
 // separators are what may stand between a table's cells, the least like a glyph first.
-var separators = []string{"\t", ";", ",", "|", blank}
+var separators = []string{"\t", ";", ",", "|", ":", blank}
 
 var (
 	runTogether = lazy.Compile(`^[-\d.]+([\s,;|]+[-\d.]+)+$`)
@@ -54,6 +54,9 @@ func readTable(s *sheet) error {
 	rows, err := s.frame(withoutStrayLines(lines))
 	if err != nil {
 		return err
+	}
+	if s.Format == "" && len(rows) > 0 && !slices.ContainsFunc(rows, func(l line) bool { return len(l.cells) != 1 || isGlyph(s.nameOf(l.cells[0])) }) {
+		return s.errorAt(rows[0].offset, input.Malformed, "found one cell to a row; if each is a whole row, save them with no %s beside them", quote(s.separator))
 	}
 	for _, l := range rows {
 		for _, c := range l.cells {
