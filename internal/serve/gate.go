@@ -33,7 +33,7 @@ const (
 	strangersRate = 24 << 20
 )
 
-// Settings is what a gate enforces. docs/load.md describes each limit.
+// Settings is what a gate enforces. docs/limits.md describes each limit.
 type Settings struct {
 	Log *slog.Logger
 	// Public holds the full names of the streams that need no token.

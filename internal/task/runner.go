@@ -23,7 +23,7 @@ const (
 	leastMemoryPerCell = 200
 )
 
-// Limits bounds the work of one server. docs/operating.md describes each.
+// Limits bounds the work of one server. docs/limits.md describes each.
 type Limits struct {
 	PoolCores, PoolQueue                   int
 	PoolMemory, SearchMemory, StreamMemory int64

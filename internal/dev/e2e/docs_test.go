@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,16 +18,15 @@ import (
 var (
 	fenced   = regexp.MustCompile("(?ms)^```(console|go)\n(.*?)^```$")
 	prompt   = regexp.MustCompile(`(?m)^\$ `)
-	tools    = regexp.MustCompile(`\b(grpcurl|curl|awk)\b`)
+	tools    = regexp.MustCompile(`\b(grpcurl|curl)\b`)
 	exits    = regexp.MustCompile(`# exits (\d+)$`)
-	linkedTo = regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
+	linkedTo = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]+))?\)`)
 )
 
 func pages(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob(testbed.Root("docs", "*.md"))
-	engines, _ := filepath.Glob(testbed.Root("docs", "*", "*.md"))
 	texts := map[string]string{}
-	for _, path := range append(append(paths, engines...), testbed.Root("README.md")) {
+	for _, path := range append(paths, testbed.Root("README.md"), testbed.Root("CHANGELOG.md")) {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -96,10 +96,15 @@ func TestTheDocsExamples(t *testing.T) {
 func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func TestTheDocsLinksLeadSomewhere(t *testing.T) {
-	for path, page := range pages(t) {
+	all := pages(t)
+	for path, page := range all {
 		for _, link := range linkedTo.FindAllStringSubmatch(page, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
+			}
+			if heading := "# " + strings.ReplaceAll(link[2], "-", " ") + "\n"; link[2] != "" && !strings.Contains(strings.ToLower(all[target]), heading) {
+				t.Errorf("%s: %s has no heading %q", path, target, link[2])
 			}
 		}
 	}

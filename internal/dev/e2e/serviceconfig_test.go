@@ -168,9 +168,9 @@ func TestTheDocsPythonChannelIsRetried(t *testing.T) {
 	if exec.Command(python, "-c", "import grpc").Run() != nil {
 		testbed.Lack(t, "grpcio for "+python)
 	}
-	block := regexp.MustCompile("(?ms)^```python\n(.*?)^```$").FindStringSubmatch(pages(t)[testbed.Root("docs", "api.md")])
+	block := regexp.MustCompile("(?ms)^```python\n(.*?)^```$").FindStringSubmatch(pages(t)[testbed.Root("docs", "clients.md")])
 	if block == nil {
-		t.Fatal("api.md has no Python")
+		t.Fatal("clients.md has no Python")
 	}
 	f := startFlaky(t, codes.Unavailable)
 	// An empty request needs no generated code.

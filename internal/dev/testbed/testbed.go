@@ -1,5 +1,15 @@
 // Package testbed gives tests and benchmarks real parts: the built programs, a
 // running daemon, certificates and outside tools. Everything listens on loopback.
+//
+// The project's tests read these variables:
+//
+//	PUZZLED_TEST_REQUIRE_TOOLS  fail, instead of skipping, where a tool is missing
+//	PUZZLED_TEST_CHROMIUM       that browser, if it is not on the PATH
+//	PUZZLED_TEST_FIREFOX        the same
+//	PUZZLED_TEST_PYTHON         a Python that has grpcio and protobuf
+//	PUZZLED_TEST_REBUILD        search for the test sets again, which is slow
+//	PUZZLED_TEST_CODEJAM        a folder of Code Jam's official test sets
+//	PUZZLED_TEST_PEERS          a folder of other solutions, each named after its puzzle
 package testbed
 
 import (

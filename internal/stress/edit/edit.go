@@ -66,7 +66,6 @@ func All(text string, noise *regexp.Regexp, hints Hints) []Edit {
 	propose(1, e.otherCase)
 	propose(0.5, e.dropClause)
 	propose(0.5, e.fromInput)
-	propose(0.5, e.shift)
 	propose(2, e.dropLine)
 	propose(2, e.otherNumber)
 	propose(1.5, e.swapNeighbours)

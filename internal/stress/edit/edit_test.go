@@ -39,6 +39,7 @@ func TestUsualSlipsAreUndone(t *testing.T) {
 		{"if a < b && c {", "if a < b {"},
 		{"x = 1 < a < 9", "x = 1 <= a <= 9"},
 		{"x = range(0, n)", "x = range(1, n + 1)"},
+		{"x = range(n)", "x = range(1, n + 1)"},
 		{"x = a - b", "x = abs(a - b)"},
 		{`x = ["aa", "ab"]`, `x = ["aa", "ab", "cd"]`},
 		{"n = m = 1\nf(n)", "n = m = 1\nf(m)"},

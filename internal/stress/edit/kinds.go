@@ -88,6 +88,10 @@ func (e *editor) nextNumber(i int) {
 		e.seen[Edit{e.tokens[i].from, e.tokens[i].to, "0"}] = true
 	}
 	e.renumber(i, func(n int64) []int64 { return []int64{n + 1, n - 1} })
+	// Python's range leaves its first number unwritten if that is 0.
+	if open := e.tokens[i+1]; e.tokens[i].text == "range" && open.text == "(" && open.mate > i+2 && e.until(i+2, ",") == open.mate-1 {
+		e.replace(i+1, i+1, "(1, ")
+	}
 }
 
 func (e *editor) otherNumber(i int) {
@@ -201,13 +205,6 @@ func (e *editor) indent(i int) {
 			least = width
 			e.add(Edit{margin(i), e.tokens[i].from, e.text[margin(k):e.tokens[k].from]})
 		}
-	}
-}
-
-// shift puts a factor in brackets with 1 more or less.
-func (e *editor) shift(i int) {
-	if t, end := e.tokens[i], e.operandEnd(i); t.kind == name && t.value && e.tokens[i-1].text != "." && slices.Contains([]string{"*", "/", "//", "%"}, e.tokens[end+1].text) {
-		e.replace(i, end, "("+e.span(i, end)+" + 1)", "("+e.span(i, end)+" - 1)")
 	}
 }
 

@@ -1,4 +1,4 @@
-// The Node set-up in docs/api.md, run as it is written against the real server.
+// The Node set-up in docs/clients.md, run as it is written against the real server.
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
@@ -26,7 +26,7 @@ await serve("--addr", address);
 
 const env = { ...process.env, NODE_PATH: resolve("node_modules") };
 process.chdir("../..");
-const page = readFileSync("docs/api.md", "utf8").replaceAll("127.0.0.1:50051", address);
+const page = readFileSync("docs/clients.md", "utf8").replaceAll("127.0.0.1:50051", address);
 const [setUp, ...examples] = Array.from(page.matchAll(/^```js\n(.*?)^```$/gms), (block) => block[1]);
 const { connect, protos } = compileFunction(`${setUp}; return { connect, protos };`, ["require"])(
   createRequire(import.meta.url),

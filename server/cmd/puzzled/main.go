@@ -1,5 +1,5 @@
 // Puzzled is the daemon: the service on a gRPC port and an HTTP port.
-// docs/operating.md describes its settings.
+// docs/operating.md and docs/limits.md describe its settings.
 package main
 
 import (

@@ -46,7 +46,7 @@ func read(t *testing.T, path ...string) string {
 // This also keeps a released flag from going: its line would have to go too.
 func TestEveryFlagHasALineInTheDocsWithItsDefault(t *testing.T) {
 	documented := map[string]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `--([a-z-]+)` \\|([^|]*)\\|").FindAllStringSubmatch(read(t, "docs", "operating.md"), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `--([a-z-]+)` \\|([^|]*)\\|").FindAllStringSubmatch(read(t, "docs", "operating.md")+read(t, "docs", "limits.md"), -1) {
 		documented[row[1]] = strings.Trim(row[2], " `")
 	}
 	(&settings{limits: server.DefaultLimits()}).flags().VisitAll(func(f *pflag.Flag) {

@@ -1,11 +1,3 @@
-// Package solver plays and solves Codetree's Complex Pinball Game: set the
-// wildcards of a board of mirrors so that the most balls escape.
-//
-// The rules are in rules.go, and every answer is replayed through them. A board
-// of contest size is searched whole (contest.go). On any other, two workers close
-// in on the optimum: an annealer finds settings (anneal.go), and a panel of provers
-// bounds them (panel.go). docs/engines/pinball.md has a map of the files and a
-// glossary.
 package solver
 
 import (
