@@ -161,14 +161,17 @@ func (a *app) printReasons(r result) {
 func (a *app) printPlace(job *stressJob, r result) {
 	var rows []string
 	place := r.Place
+	if place.Scattered() {
+		rows = append(rows, "Each of these edits makes it right, so I cannot tell which line is at fault.")
+	}
 	for i, mend := range place.Mends {
-		if i == 1 {
+		if i == 1 && !place.Scattered() {
 			rows = append(rows, "An edit elsewhere does as well, so the bug may be there instead:")
 		}
 		rows = append(rows, fmt.Sprintf("%s:%d", r.name(), mend.Line), "  - "+strings.TrimRight(mend.Before, " \t"), "  + "+mend.After,
 			fmt.Sprintf("With this edit it passed all of %s, %d of them fresh.", input.Count(mend.Inputs, "input"), mend.Fresh))
 	}
-	if place.Frame > 0 && (rows == nil || place.Frame != place.Line()) {
+	if place.Frame > 0 && !slices.ContainsFunc(place.Mends, func(m stress.Mend) bool { return m.Line == place.Frame }) {
 		what := "It crashed here."
 		if place.Finding != "" {
 			what = "A sanitizer stopped it here: " + place.Finding + "."

@@ -176,7 +176,7 @@ func (a *app) printTable(rows []result) error {
 		if trial := cmp.Or(r.Failure, r.Stalled); trial != nil {
 			smallest = strings.Join(lines(trial.Input), " / ")
 		}
-		if line := r.Place.Line(); line > 0 && len(r.Place.Mends) > 0 {
+		if line := r.Place.Line(); len(r.Place.Mends) > 0 && !r.Place.Scattered() {
 			reason = "line " + strconv.Itoa(line) + ": passes as: " + cmp.Or(strings.TrimSpace(r.Place.Mends[0].After), "(no such line)")
 		} else if line > 0 {
 			reason = "line " + strconv.Itoa(line) + ": " + reason

@@ -27,11 +27,15 @@ type Place struct {
 // Line returns the line that the evidence points to, or 0. An edit is better evidence than a
 // crash, which may come long after its cause.
 func (p Place) Line() int {
-	if len(p.Mends) > 0 {
+	if len(p.Mends) > 0 && !p.Scattered() {
 		return p.Mends[0].Line
 	}
 	return p.Frame
 }
+
+// Scattered reports whether so many lines have a mend that none of them stands out. Among real
+// submissions the first of so many was the faulty one little more than half the time.
+func (p Place) Scattered() bool { return len(p.Mends) >= mostMends }
 
 var sanitizerFinding = lazy.Compile(`ERROR: AddressSanitizer: ([\w-]+)|runtime error: (.+)`)
 
