@@ -59,7 +59,7 @@ func packed(cells [][]string, compression string) string {
 	return out.String()
 }
 
-var mapForms = []string{"glyphs", "table", "map", "asc", "json", "json strings", "tmx", "tmj"}
+var mapForms = []string{"glyphs", "table", "map", "asc", "json", "json strings", "tmx", "tmj", "xsb"}
 
 // randomMap returns a map in one of those forms, the request for it, and which of its values are walls and open.
 func randomMap(r *rand.Rand, form string) (s sketch, req *pb.DigMapRequest, walls, open []string) {
@@ -69,7 +69,7 @@ func randomMap(r *rand.Rand, form string) (s sketch, req *pb.DigMapRequest, wall
 	walls, open = []string{"1", "12"}, []string{"0", "2", "30"}
 	solid, head, tail := []string{"21"}, pick("", "", end, "\ufeff"), pick("", end, end+end)
 	size := fmt.Sprintf(pick("%d %d", "%[2]d, %[1]d", "%dx%d", "%d"+end+"%d", "rows=%d cols=%d"), rows, cols) + end
-	if form == "glyphs" || form == "table" {
+	if form == "glyphs" || form == "table" || form == "xsb" {
 		head, tail = head+pick("", size, "Level four"+end, "; 4"+end+size), pick(tail, end+"Title: four"+tail)
 	}
 	if form == "glyphs" || form == "json strings" {
@@ -87,6 +87,9 @@ func randomMap(r *rand.Rand, form string) (s sketch, req *pb.DigMapRequest, wall
 	switch form {
 	case "map":
 		walls, open, solid, req.Wall, req.Solid = strings.Split("@OTW", ""), strings.Split(".GS", ""), nil, "", ""
+	case "xsb":
+		walls, open, solid = []string{"#"}, strings.Split(" .$*", ""), nil
+		req.Wall, req.Solid, req.FileName, req.Margin = "", "", "four.xsb", "cells"
 	case "asc":
 		req.Solid = "" // since it stands for no data
 	case "tmx", "tmj":
@@ -98,7 +101,7 @@ func randomMap(r *rand.Rand, form string) (s sketch, req *pb.DigMapRequest, wall
 			tiles = packed(cells, compression)
 		}
 		switch form {
-		case "glyphs":
+		case "glyphs", "xsb":
 			text = joined(cells, "", end)
 		case "table":
 			text = joined(cells, between, end)
@@ -167,7 +170,7 @@ func (s sketch) regions(glyphs []string, diagonal bool) (count int) {
 func TestAnyMapComesBackJoinedAndOtherwiseUnchanged(t *testing.T) {
 	t.Parallel()
 	service, ctx, r, dug := start(t), testbed.Context(t), rand.New(rand.NewPCG(5, 6)), map[string]int{}
-	for i := range 800 {
+	for i := range 100 * len(mapForms) {
 		form := mapForms[i%len(mapForms)]
 		s, req, walls, open := randomMap(r, form)
 		reply, err := service.DigMap(ctx, req)

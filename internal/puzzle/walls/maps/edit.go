@@ -93,22 +93,16 @@ func (m *Map) readBack(text string, wanted []byte, names map[byte]string) error 
 		return nil
 	}
 	after := newSheet(text, before.Options)
-	after.separator, after.padding = before.separator, before.padding
+	after.separator = before.separator
 	same := before.read(after) == nil && len(after.rows) == len(before.rows)
-	// A reader may leave out the blanks at the end of a row.
-	nameAt := func(s *sheet, row, col int) string {
-		if col >= len(s.rows[row]) {
-			return blank
-		}
-		return s.nameOf(s.rows[row][col])
-	}
 	for row := 0; same && row < len(before.rows); row++ {
-		for col := range max(len(before.rows[row]), len(after.rows[row])) {
-			want := nameAt(before, row, col)
+		same = len(after.rows[row]) == len(before.rows[row])
+		for col := 0; same && col < len(before.rows[row]); col++ {
+			want := before.nameOf(before.rows[row][col])
 			if col < m.width && wanted[row*m.width+col] != 0 {
 				want = names[wanted[row*m.width+col]]
 			}
-			same = same && strings.TrimSpace(nameAt(after, row, col)) == strings.TrimSpace(want)
+			same = after.nameOf(after.rows[row][col]) == want
 		}
 	}
 	if !same {

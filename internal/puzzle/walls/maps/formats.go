@@ -36,7 +36,7 @@ var formats = []format{
 	{names: "tmx", endings: ".tmx", begins: lazy.Compile(`^\s*<(\?xml|!--|!DOCTYPE|[a-z]\w+[\s>])`), read: readTMX, layered: true},
 	{names: "tmj", endings: ".tmj", read: readJSON, layered: true},
 	{names: "map movingai", begins: lazy.Compile(`(?m)(^|\r)\s*type\s+\pL+\s*[\r\n]\s*(height|width)\s`), read: readMovingAI},
-	{names: "asc esri", begins: lazy.Compile(`(?i)^\s*n(cols|rows)\s+\S+\s+n(cols|rows)\s`), read: readESRI},
+	{names: "asc esri", begins: lazy.Compile(`(?i)^\s*((ncols|nrows|[xy]llc\w+|cellsize|nodata_value)\s+\S+\s+){2}`), read: readESRI},
 	{names: "xsb sokoban sok", endings: ".xsb .sok", read: readSokoban, framed: true},
 }
 

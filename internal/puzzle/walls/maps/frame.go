@@ -1,8 +1,8 @@
 package maps
 
-// This file finds the rows among the lines of a text. The lines that are surely rows are
-// the evidence: their width, and the values that they hold. A line at either end is left
-// out only if it is plainly something else, and one in doubt is refused.
+// This file finds the rows among the lines of a text. Each line is compared with the legend
+// and with the other lines. The map runs from the first row to the last, the lines next to it
+// must plainly be something else, and a line in doubt is refused.
 
 import (
 	"fmt"
@@ -14,85 +14,13 @@ import (
 	"github.com/puzzled/puzzled/internal/input/lazy"
 )
 
+// leastRule is the width below which a row may well share no glyph with the others.
+const leastRule = 4
+
 var remark = lazy.Compile(`^\s*((;|//)\s*[\pL\d][^;]*$|;\s*$|# +(\pL\pL|\d)[^#]*$|\pL\pL[\pL\d _-]*[:=])`)
 
 // isMarked reports whether a line is a comment, or has a label such as "Title:".
 func isMarked(text string) bool { return remark().MatchString(head(text)) }
-
-type verdict int
-
-const (
-	aRow verdict = iota
-	nothing
-	aRemark
-	aSize
-	inDoubt
-)
-
-// frame returns the lines that are the map's rows.
-func (s *sheet) frame(lines []line) ([]line, error) {
-	if s.Lines != "" {
-		return lines, nil
-	}
-	e := s.gather(lines)
-	verdicts := make([]verdict, len(lines))
-	first, last := -1, -1
-	for i := 0; e != nil && i < len(lines); i++ {
-		if verdicts[i] = e.judge(i); verdicts[i] == aRow {
-			if last = i; first < 0 {
-				first = i
-			}
-		}
-	}
-	if first < 0 {
-		return nil, s.errorAt(0, input.Missing, "found no line that is plainly a row of a map; name the map's lines with %s", s.name("lines"))
-	}
-	settle := func(first, last int) string {
-		return fmt.Sprintf("name the map's lines, as in %s %d-%d", s.name("lines"), lines[first].number, lines[last].number)
-	}
-	for i := first + 1; i < last; i++ {
-		if l := lines[i]; verdicts[i] != aRow && !e.mayBeInnerRow(i, verdicts[i]) {
-			found := input.Quote(l.text) + ", which is not plainly a row,"
-			if verdicts[i] == nothing {
-				found = "an empty line"
-			}
-			return nil, s.errorAt(l.offset, input.BadShape, "found %s among the rows, so this may be more than one map; %s", found, settle(e.from, e.to-1))
-		}
-	}
-	rows := lines[first : last+1]
-	var heading *line
-	if first > 0 && s.whole && len(lines[first-1].cells) >= max(e.width-1, 2) && verdicts[first-1] != aSize {
-		heading = &lines[first-1]
-	}
-	if err := s.checkLabels(heading, rows); err != nil {
-		return nil, err
-	}
-	sized, err := e.checkSize(verdicts[:first], rows)
-	if err != nil {
-		return nil, err
-	}
-	// A line that an empty one or a remark parts from the rows is none of them.
-	for _, i := range []int{first - 1, last + 1} {
-		if i >= 0 && i < len(lines) && (verdicts[i] == inDoubt || verdicts[i] == aSize && !sized && e.profile(i).known > 0) {
-			return nil, s.errorAt(lines[i].offset, input.Malformed, "cannot tell whether %s is a row of the map; %s", input.Quote(lines[i].text), settle(first, last))
-		}
-	}
-	for _, part := range [][2]int{{0, first}, {last + 1, len(lines)}} {
-		if i := slices.IndexFunc(verdicts[part[0]:part[1]], func(v verdict) bool { return v != nothing && (v != aSize || part[0] > 0 || !sized) }); i >= 0 {
-			l := lines[part[0]+i]
-			s.note("line %d: kept %s%s as no part of the map", l.number, input.Quote(l.text), andMore(lines[part[0]+i+1:part[1]]))
-		}
-	}
-	s.Lines = fmt.Sprintf("%d-%d", rows[0].number, rows[len(rows)-1].number)
-	return rows, nil
-}
-
-func andMore(lines []line) string {
-	if more := len(slices.DeleteFunc(slices.Clone(lines), line.isEmpty)); more > 0 {
-		return " and " + input.Count(more, "more line")
-	}
-	return ""
-}
 
 // isWordy reports whether a text has a word: three different letters in a run, or two
 // syllables. The letters that a legend names do not count.
@@ -114,4 +42,194 @@ func isWordy(text, legend string) bool {
 		}
 	}
 	return false
+}
+
+// profile is what a line has in common with the map.
+type profile struct {
+	line
+	// These count the cells that are no blanks. One is known if the legend names its value or
+	// another likely row holds it, and is otherwise foreign.
+	named, known, foreign, numbers int
+	// asWide is true of the map's width, and walled if the legend names the cells at both ends.
+	asWide, walled bool
+	marked, wordy  bool
+	size           []int
+}
+
+// profiles describes each line by itself, and by the width that holds most of what the legend names.
+func (s *sheet) profiles(lines []line) (profiles []profile) {
+	mentioned, legend := s.mentioned(), s.Wall+s.Open+s.Solid
+	if s.whole {
+		legend = ""
+	}
+	width, weights := 0, map[int]int{}
+	for _, l := range lines {
+		values := s.withoutBlanks(l.cells)
+		p := profile{line: l, foreign: len(values), marked: isMarked(l.text), wordy: isWordy(l.text, legend), size: sizeIn(l.text)}
+		for i, c := range values {
+			if mentioned[s.nameOf(c)] {
+				p.named, p.walled = p.named+1, i > 0 && i == len(values)-1 && mentioned[s.nameOf(values[0])]
+			}
+			if isNumber(s.nameOf(c)) {
+				p.numbers++
+			}
+		}
+		if w := s.widthOf(l); len(values) > 0 && !p.marked {
+			if weights[w] += 1 + p.named; weights[w] >= weights[width] {
+				width = w
+			}
+		}
+		profiles = append(profiles, p)
+	}
+	for i, l := range lines {
+		profiles[i].asWide = s.widthOf(l) == width
+	}
+	return profiles
+}
+
+// compare counts each line's known cells, and reports whether the likely rows are mostly numbers.
+func (s *sheet) compare(profiles []profile) (numeric bool) {
+	// A value's holder is the one likely row that has it, counted from 1, or else one of these.
+	const none, several = 0, -1
+	holders, numbers, cells := make([]int, len(s.values)), 0, 0
+	for name := range s.mentioned() {
+		if id, held := s.ids[name]; held {
+			holders[id] = several
+		}
+	}
+	for i, p := range profiles {
+		if likely := p.asWide && (!p.wordy || p.named > 0) || p.walled && !p.wordy && p.size == nil; p.marked || !likely {
+			continue
+		}
+		numbers, cells = numbers+p.numbers, cells+p.foreign
+		for _, c := range p.cells {
+			if holders[c.id] == none {
+				holders[c.id] = i + 1
+			} else if holders[c.id] != i+1 {
+				holders[c.id] = several
+			}
+		}
+	}
+	for i := range profiles {
+		p := &profiles[i]
+		for _, c := range s.trimEnd(p.cells) {
+			if known := holders[c.id] != none && holders[c.id] != i+1; known && !s.isBlank(c) {
+				p.known, p.foreign = p.known+1, p.foreign-1
+			} else if !known && s.isBlank(c) && !s.whole && p.numbers > 0 {
+				p.wordy = true // digits that blanks set apart, in a map that has no blank
+			}
+		}
+	}
+	return 2*numbers > cells
+}
+
+// widthOf leaves out the empty cells with which a spreadsheet pads a title.
+func (s *sheet) widthOf(l line) int {
+	if s.whole {
+		return len(s.trimEnd(l.cells))
+	}
+	return len(l.cells)
+}
+
+type verdict int
+
+const (
+	aRow verdict = iota
+	nothing
+	aRemark
+	aSize
+	inDoubt
+)
+
+// judge says what a line is, if it stands at either end of the rows.
+func (s *sheet) judge(p profile, numeric bool) verdict {
+	words, allNumbers := p.wordy || p.marked, p.numbers == p.known+p.foreign
+	switch {
+	case p.known+p.foreign == 0 && (s.whole || !p.asWide):
+		return nothing
+	case p.size != nil && (!p.asWide || !s.whole && len(p.size) > 1 && p.foreign > 0):
+		return aSize
+	case s.whole && numeric && p.known+p.numbers == 0: // the columns' names
+		return aRemark
+	case p.asWide && (p.foreign == 0 || numeric && allNumbers),
+		p.asWide && p.known > 0 && (!words || s.whole && !numeric && !p.marked),
+		!words && (p.foreign == 0 || p.walled),
+		// Unknown glyphs do no harm as walls, but as a room they may be a rule under a title.
+		!words && p.asWide && !s.whole && (s.Wall == "" && !allNumbers || len(p.cells) < leastRule):
+		return aRow
+	case p.marked && (!p.asWide || p.known < p.foreign),
+		p.wordy && !p.walled && p.known < p.foreign && (!p.asWide || !s.whole && p.known == 0 && strings.Contains(p.text, blank)):
+		return aRemark
+	}
+	return inDoubt
+}
+
+// frame returns the lines that are the map's rows.
+func (s *sheet) frame(lines []line) ([]line, error) {
+	if s.Lines != "" || len(lines) == 1 && !isWordy(lines[0].text, s.Wall+s.Open+s.Solid) {
+		return lines, nil
+	}
+	profiles := s.profiles(lines)
+	numeric := s.compare(profiles)
+	verdicts := make([]verdict, len(lines))
+	first, last := -1, -1
+	for i, p := range slices.Backward(profiles) {
+		if verdicts[i] = s.judge(p, numeric); verdicts[i] == aRow {
+			first, last = i, max(last, i)
+		}
+	}
+	if first < 0 {
+		return nil, s.errorAt(0, input.Missing, "found no line that is plainly a row of a map; name the map's lines with %s", s.name("lines"))
+	}
+	// A table's size may be as wide as its rows, and is told from one by counting them.
+	if p := profiles[first]; s.whole && p.foreign > 0 && len(p.size) > 1 && fits(p.size, last-first, len(p.size)) && verdicts[first+1] == aRow {
+		if verdicts[first] = aSize; len(p.size) > 2 {
+			verdicts[first], profiles[first].size = inDoubt, nil
+		}
+		first++
+	}
+	settle := func(last int) string {
+		return fmt.Sprintf("name the map's lines, as in %s %d-%d", s.name("lines"), lines[first].number, lines[last].number)
+	}
+	for i := first + 1; i < last; i++ {
+		p, v := profiles[i], verdicts[i]
+		if v == aRow || v == aSize && p.foreign == 0 || v == inDoubt && p.known > 0 && (p.asWide || p.walled || p.known > p.foreign || s.whole && !p.wordy) ||
+			v == nothing && !s.whole && 2*len(p.cells) > len(lines[i-1].cells) {
+			continue
+		}
+		found := input.Quote(p.text) + ", which is not plainly a row,"
+		if v == nothing {
+			found = "an empty line"
+		}
+		return nil, s.errorAt(p.offset, input.BadShape, "found %s among the rows, so this may be more than one map; remove that line, or %s", found, settle(i-1))
+	}
+	rows := lines[first : last+1]
+	hasNames := first > 0 && s.whole && len(s.withoutBlanks(lines[first-1].cells)) >= max(s.widthOf(rows[0])-1, 2) && verdicts[first-1] != aSize
+	if err := s.checkLabels(lines[:first], rows, hasNames); err != nil {
+		return nil, err
+	}
+	sized, err := s.checkSizeLines(profiles[:first], rows)
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range []int{first - 1, last + 1} {
+		if i >= 0 && i < len(lines) && (verdicts[i] == inDoubt || verdicts[i] == aSize && !sized && profiles[i].known > 0) {
+			return nil, s.errorAt(lines[i].offset, input.Malformed, "cannot tell whether %s is a row of the map; %s", input.Quote(lines[i].text), settle(last))
+		}
+	}
+	s.noteKept(slices.DeleteFunc(profiles[:first], func(p profile) bool { return sized && p.size != nil }))
+	s.noteKept(profiles[last+1:])
+	s.Lines = fmt.Sprintf("%d-%d", rows[0].number, rows[len(rows)-1].number)
+	return rows, nil
+}
+
+func (s *sheet) noteKept(part []profile) {
+	if part = slices.DeleteFunc(part, func(p profile) bool { return p.known+p.foreign == 0 }); len(part) == 0 {
+		return
+	}
+	more := ""
+	if len(part) > 1 {
+		more = " and " + input.Count(len(part)-1, "more line")
+	}
+	s.note("line %d: kept %s%s as no part of the map", part[0].number, input.Quote(part[0].text), more)
 }

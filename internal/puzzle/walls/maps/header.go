@@ -40,66 +40,56 @@ func fits(numbers []int, height, width int) bool {
 	return hasHeight && hasWidth || len(numbers) == 1 && (hasHeight || hasWidth)
 }
 
-// checkSize reports whether a header gives the size of the rows, and refuses one that gives
+// checkSizeLines reports whether a header gives the size of the rows, and refuses one that gives
 // another. A lone number may be the level's, unless the text is a contest's, with no legend.
-func (e *evidence) checkSize(header []verdict, rows []line) (sized bool, err error) {
+func (s *sheet) checkSizeLines(header []profile, rows []line) (sized bool, err error) {
 	var numbers []int
-	for i, v := range header {
-		if v == aSize {
-			numbers = append(numbers, sizeIn(e.lines[i].text)...)
+	offset, longest, trimmed := 0, 0, 0
+	for _, p := range slices.Backward(header) {
+		if p.size != nil {
+			numbers, offset = slices.Concat(p.size, numbers), p.offset
 		}
 	}
-	longest, trimmed, ragged := 0, 0, false
 	for _, row := range rows {
-		longest, trimmed = max(longest, len(row.cells)), max(trimmed, len(e.trimEnd(row.cells)))
-		ragged = ragged || len(e.trimEnd(row.cells)) != len(e.trimEnd(rows[0].cells))
+		longest, trimmed = max(longest, len(row.cells)), max(trimmed, len(s.trimEnd(row.cells)))
 	}
 	sized = fits(numbers, len(rows), longest) || fits(numbers, len(rows), trimmed)
-	if isContest := e.Wall+e.Open+e.Solid+e.Margin == ""; isContest && len(numbers) == 1 {
-		sized = numbers[0] == len(rows) && !ragged
-	} else if len(numbers) < 2 {
-		return sized, nil
+	isContest := s.Wall+s.Open+s.Solid+s.Margin == "" && len(numbers) == 1
+	if isContest && numbers[0] != len(rows) || len(numbers) > 1 && !sized {
+		return false, s.errorAt(offset, input.BadShape, "found a size of %s, but %s of up to %d cells below it; if it is no size, name the map's lines with %s",
+			listOf(len(numbers), func(i int) string { return strconv.Itoa(numbers[i]) }), input.Count(len(rows), "row"), longest, s.name("lines"))
 	}
-	if sized {
-		return true, nil
-	}
-	return false, e.errorAt(e.lines[slices.Index(header, aSize)].offset, input.BadShape,
-		"found a size of %s, but %s of up to %d cells below it; if it is no size, name the map's lines with %s",
-		listOf(len(numbers), func(i int) string { return strconv.Itoa(numbers[i]) }), input.Count(len(rows), "row"), longest, e.name("lines"))
+	return sized, nil
 }
 
-// checkLabels refuses rows that hold the numbers or names of their rows or columns, and a
-// table that lists cells. The heading is the names of a table's columns, if it has any.
-func (s *sheet) checkLabels(heading *line, rows []line) error {
+// checkLabels refuses rows that hold the numbers or names of their rows or columns, and a table
+// that lists cells. With hasNames, the header's last line is the names of a table's columns.
+func (s *sheet) checkLabels(header, rows []line, hasNames bool) error {
 	var across, down []string
 	for _, c := range rows[0].cells {
 		across = append(across, s.nameOf(c))
 	}
 	for _, row := range rows {
 		if !s.whole {
-			down = append(down, number().FindString(strings.TrimSuffix(row.text, strings.TrimLeft(row.text, " 0123456789"))))
+			down = append(down, strings.TrimSpace(strings.TrimSuffix(row.text, strings.TrimLeft(row.text, " 0123456789"))))
 		} else if len(row.cells) > 0 {
 			down = append(down, s.nameOf(row.cells[0]))
 		}
 	}
 	// A few cells may count up by chance, unless a corner is empty or the columns have names.
 	const many = 4
-	least, what := many, ""
-	if heading != nil || s.whole && len(across) > 0 && across[0] == blank {
+	least, what := many, "row"
+	if hasNames || slices.Index(down, blank) == 0 && down[len(down)-1] != blank {
 		least = 2
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(down)))) == len(down)
-	lettered := s.whole && len(down) > 2 && !slices.ContainsFunc(down, isNumber) && !slices.ContainsFunc(rows[1:], func(row line) bool {
-		return len(row.cells) < 2 || slices.ContainsFunc(row.cells[1:], func(c cell) bool { return !isNumber(s.nameOf(c)) })
-	})
+	lettered := s.whole && len(down) > 2 && len(across) > 1 && !slices.ContainsFunc(down, isNumber) && isNumber(across[1])
 	switch {
-	case heading != nil && coordinates().MatchString(heading.text):
-		return s.errorAt(heading.offset, input.Malformed, "found the columns %s, so this lists cells and is no grid; save it with a row of the map to a line", input.Quote(heading.text))
-	case s.countsUp(down, least), distinct && (heading != nil && len(down) >= many || lettered):
+	case hasNames && coordinates().MatchString(header[len(header)-1].text):
+		return notRead("a table that lists cells", "save it with a row of the map to a line")
+	case s.countsUp(down, least), distinct && (hasNames && len(down) >= many || lettered):
 		what = "column"
-	case heading == nil && s.countsUp(across, least):
-		what = "row"
-	default:
+	case hasNames || !s.countsUp(across, least):
 		return nil
 	}
 	return s.errorAt(rows[0].offset, input.Malformed, "the first %s seems to hold labels, and no cells; save the grid without its labels, or name its lines with %s", what, s.name("lines"))

@@ -30,7 +30,7 @@ func readJSON(s *sheet) error {
 	if search.visit(root, "", 0, 0); search.visited > maxValues {
 		return input.Errorf(input.TooLarge, textField, "found more than %d values beside the map; save the map alone", maxValues)
 	} else if len(search.grids) == 0 {
-		return input.Errorf(input.Missing, textField, "found no map in this JSON, expected an array of rows, each a string or an array of values")
+		return input.Errorf(input.Missing, textField, "found no map in this JSON, expected an array of rows, each a string or an array of values, or one array of cells beside its width and height")
 	}
 	i, err := s.choose(search.paths, "arrays that may be the map")
 	if err != nil {
@@ -130,6 +130,9 @@ func (s *sheet) addGrid(grid jsonGrid) (err error) {
 	}
 	if separator, _ := s.findSeparator(sample); separator != "" && s.Format == "" {
 		return s.errorAt(grid.offset, input.Malformed, "found strings whose cells are set apart by %s; make each row an array, or give %s json if that is a glyph", quote(separator), s.name("format"))
+	}
+	if s.whole && len(s.rows) > 2 && len(s.rows[0]) == 2 && s.Format == "" {
+		return s.errorAt(grid.offset, input.Malformed, "found pairs, which may be a list of places; give %s json if they are the rows of a map", s.name("format"))
 	}
 	s.Format = "json"
 	return nil

@@ -7,6 +7,7 @@
 package maps
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -93,20 +94,23 @@ func Read(text string, options Options) (*Map, error) {
 // layOut puts the sheet's cells in rows of one width.
 func (m *Map) layOut() error {
 	s := m.sheet
-	for _, row := range s.rows {
+	rows, left := s.unpadded()
+	for _, row := range rows {
 		m.width = max(m.width, len(row))
 	}
-	if err := checkSize(len(s.rows), m.width); err != nil {
+	if err := checkSize(len(rows), m.width); err != nil {
 		return err
 	}
-	m.ids = slices.Repeat([]int32{outside}, len(s.rows)*m.width)
+	m.ids = slices.Repeat([]int32{outside}, len(rows)*m.width)
 	short, first := 0, 0
-	for r, row := range slices.Backward(s.rows) {
-		for c, cell := range row {
-			m.ids[r*m.width+c] = cell.id
+	for r, row := range rows {
+		for c := left; c < len(row); c++ {
+			if m.ids[r*m.width+c] = row[c].id; s.nameOf(row[c]) == "\t" {
+				return s.errorAt(int(row[c].from), input.Malformed, "found a tab, which may stand for any number of cells; use blanks, or put a tab between all the cells")
+			}
 		}
 		if len(row) < m.width {
-			short, first = short+1, r+1
+			short, first = short+1, cmp.Or(first, r+1)
 		}
 	}
 	if short > 0 {

@@ -23,7 +23,8 @@ type patch struct {
 
 // findMargin puts the blanks around a level outside it. Blanks that reach the edge may also
 // be the floor of a maze with an entrance. Two signs tell them apart: most of a margin is
-// in sight of the edge, and nothing that stands in the level touches it.
+// in sight of the edge, and nothing that stands in the level touches it, unless the level has
+// dots for its floor.
 func (m *Map) findMargin() error {
 	s := m.sheet
 	if !slices.Contains([]string{"", marginOutside, marginCells}, s.Margin) {
@@ -42,12 +43,14 @@ func (m *Map) findMargin() error {
 		return nil
 	}
 	patchOf, patches, hasThings := m.findPatches(isBlank, isThing)
+	dot, dotted := s.ids["."]
+	dotted = dotted && m.kinds[dot] == solver.Open && slices.Contains(m.ids, dot)
 	margin, count, open := make([]bool, len(patches)), 0, hasThings
 	for id, p := range patches[1:] {
 		exposed := 2*p.inSight > p.size
 		switch {
 		case p.inSight == 0:
-		case s.Margin == marginOutside || !isFloor || exposed && p.beside == 0:
+		case s.Margin == marginOutside || !isFloor || exposed && (p.beside == 0 || dotted):
 			margin[id+1], count = true, count+p.size
 			continue
 		case exposed || hasThings && p.beside == 0:

@@ -24,7 +24,6 @@ type sheet struct {
 	Options
 	read      func(*sheet) error
 	separator string
-	padding   *padding
 
 	rows   [][]cell
 	values []value

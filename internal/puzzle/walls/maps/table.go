@@ -42,23 +42,21 @@ func readTable(s *sheet) error {
 			return err
 		}
 	}
-	if s.padding == nil {
-		s.padding = s.findPadding(lines)
+	// Python on Windows leaves an empty line after every row. Any other may part two maps.
+	doubleSpaced := true
+	for i := 1; i < len(lines); i++ {
+		doubleSpaced = doubleSpaced && (lines[i-1].isEmpty() || lines[i].isEmpty())
 	}
-	for i, l := range lines {
-		lines[i].cells = s.withoutPadding(l.cells)
+	if doubleSpaced || s.Lines != "" {
+		lines = slices.DeleteFunc(lines, line.isEmpty)
 	}
-	if s.Lines != "" {
-		lines = slices.DeleteFunc(lines, func(l line) bool { return len(l.cells) == 0 })
-	}
-	rows, err := s.frame(withoutStrayLines(lines))
-	if err != nil {
+	if lines, err = s.frame(lines); err != nil {
 		return err
 	}
-	if s.Format == "" && len(rows) > 0 && !slices.ContainsFunc(rows, func(l line) bool { return len(l.cells) != 1 || isGlyph(s.nameOf(l.cells[0])) }) {
-		return s.errorAt(rows[0].offset, input.Malformed, "found one cell to a row; if each is a whole row, save them with no %s beside them", quote(s.separator))
+	if s.Format == "" && !slices.ContainsFunc(lines, func(l line) bool { return s.widthOf(l) != 1 || isGlyph(s.nameOf(l.cells[0])) }) {
+		return s.errorAt(0, input.Malformed, "found one cell to a row; if each is a whole row, save them with no %s beside them", quote(s.separator))
 	}
-	for _, l := range rows {
+	for _, l := range lines {
 		for _, c := range l.cells {
 			if name := s.nameOf(c); strings.ContainsAny(name, " \t,;|") && runTogether().MatchString(name) {
 				return s.errorAt(int(c.from), input.Malformed, "found %s in one cell, expected one number, with a point for any decimals", input.Quote(name))
@@ -119,70 +117,6 @@ func splitFields(text, separator string) (fields []piece, err error) {
 		fields[i] = piece{from, to, wholeName(name)}
 	}
 	return fields, nil
-}
-
-// padding is the empty cells that a spreadsheet adds: the columns before left and from right
-// on, and the ends of short rows, unless there are gaps within rows too.
-type padding struct {
-	left, right int
-	gaps        bool
-}
-
-func (s *sheet) findPadding(lines []line) *padding {
-	p, mentioned := padding{left: solver.MaxCells}, s.mentioned()
-	var rows [][]cell
-	for _, l := range lines {
-		cells := s.trimEnd(l.cells)
-		first := slices.IndexFunc(cells, func(c cell) bool { return !s.isBlank(c) })
-		if first >= 0 && (first < len(cells)-1 || !isWordy(l.text, "") || mentioned[s.nameOf(cells[first])]) { // no title
-			p.left, p.right, rows = min(p.left, first), max(p.right, len(cells)), append(rows, cells)
-		}
-	}
-	varied := false
-	for _, cells := range rows {
-		for _, c := range cells[p.left:] {
-			p.gaps, varied = p.gaps || s.isBlank(c), varied || c.id != rows[0][p.left].id
-		}
-	}
-	if !varied { // so the empty cells are its floor
-		return &padding{right: solver.MaxCells, gaps: true}
-	}
-	return &p
-}
-
-func (s *sheet) withoutPadding(cells []cell) []cell {
-	end := len(s.trimEnd(cells))
-	if s.padding.gaps {
-		end = max(end, min(len(cells), s.padding.right))
-	}
-	start := 0
-	for start < min(s.padding.left, end) && s.isBlank(cells[start]) {
-		start++
-	}
-	return cells[start:end]
-}
-
-// withoutStrayLines drops the empty lines between rows of one width, such as Python leaves
-// after each row on Windows, unless the file has two runs of rows, which may be two maps.
-func withoutStrayLines(lines []line) (kept []line) {
-	runs, length, last := 0, 0, -1
-	for _, l := range lines {
-		if length++; len(l.cells) < 2 {
-			length = 0
-		} else if length == 2 {
-			runs++
-		}
-		if len(l.cells) > 1 && last >= 0 && len(kept[last].cells) == len(l.cells) {
-			kept = kept[:last+1]
-		}
-		if kept = append(kept, l); len(l.cells) > 0 {
-			last = len(kept) - 1
-		}
-	}
-	if runs > 1 {
-		return lines
-	}
-	return kept
 }
 
 func (s *sheet) spellField(name string) string {
