@@ -82,7 +82,7 @@ func (s *sheet) profiles(lines []line) (profiles []profile) {
 		profiles = append(profiles, p)
 	}
 	for i, l := range lines {
-		profiles[i].asWide = s.widthOf(l) == width
+		profiles[i].asWide = s.widthOf(l) == width || len(s.trimEnd(l.cells)) == width
 	}
 	return profiles
 }
@@ -115,8 +115,8 @@ func (s *sheet) compare(profiles []profile) (numeric bool) {
 		for _, c := range s.trimEnd(p.cells) {
 			if known := holders[c.id] != none && holders[c.id] != i+1; known && !s.isBlank(c) {
 				p.known, p.foreign = p.known+1, p.foreign-1
-			} else if !known && s.isBlank(c) && !s.whole && p.numbers > 0 {
-				p.wordy = true // digits that blanks set apart, in a map that has no blank
+			} else if s.isBlank(c) && !s.whole && p.numbers > 0 && (!known || p.named == 0) {
+				p.wordy = true // numbers with blanks between, as settings are written
 			}
 		}
 	}
@@ -191,19 +191,17 @@ func (s *sheet) frame(lines []line) ([]line, error) {
 	settle := func(last int) string {
 		return fmt.Sprintf("name the map's lines, as in %s %d-%d", s.name("lines"), lines[first].number, lines[last].number)
 	}
-	for i := first + 1; i < last; i++ {
-		p, v := profiles[i], verdicts[i]
-		if v == aRow || v == aSize && p.foreign == 0 || v == inDoubt && p.known > 0 && (p.asWide || p.walled || p.known > p.foreign || s.whole && !p.wordy) ||
-			v == nothing && !s.whole && 2*len(p.cells) > len(lines[i-1].cells) {
-			continue
+	if i := s.findBreak(profiles[first:last+1], verdicts[first:last+1]); i >= 0 {
+		l, found := lines[first+i], "an empty line"
+		if verdicts[first+i] != nothing {
+			found = input.Quote(l.text) + ", which is not plainly a row,"
 		}
-		found := input.Quote(p.text) + ", which is not plainly a row,"
-		if v == nothing {
-			found = "an empty line"
-		}
-		return nil, s.errorAt(p.offset, input.BadShape, "found %s among the rows, so this may be more than one map; remove that line, or %s", found, settle(i-1))
+		return nil, s.errorAt(l.offset, input.BadShape, "found %s among the rows, so this may be more than one map; remove that line, or %s", found, settle(first+i-1))
 	}
 	rows := lines[first : last+1]
+	if s.whole {
+		rows = slices.DeleteFunc(slices.Clone(rows), line.isEmpty)
+	}
 	hasNames := first > 0 && s.whole && len(s.withoutBlanks(lines[first-1].cells)) >= max(s.widthOf(rows[0])-1, 2) && verdicts[first-1] != aSize
 	if err := s.checkLabels(lines[:first], rows, hasNames); err != nil {
 		return nil, err
@@ -221,6 +219,29 @@ func (s *sheet) frame(lines []line) ([]line, error) {
 	s.noteKept(profiles[last+1:])
 	s.Lines = fmt.Sprintf("%d-%d", rows[0].number, rows[len(rows)-1].number)
 	return rows, nil
+}
+
+// findBreak returns the first line among the rows that may part two maps, or -1. A line that has
+// rows on both sides needs less in common with them than one at an end does.
+func (s *sheet) findBreak(rows []profile, verdicts []verdict) int {
+	// A table may have stray empty lines, as after each row, unless they part two runs of rows.
+	runs := 0
+	for i := 1; i < len(rows); i++ {
+		if !rows[i].isEmpty() && !rows[i-1].isEmpty() && (i == 1 || rows[i-2].isEmpty()) {
+			runs++
+		}
+	}
+	for i, p := range rows {
+		switch v := verdicts[i]; {
+		case v == aRow, v == aSize && p.foreign == 0:
+		case v == inDoubt && p.known > 0 && (p.asWide || p.walled || p.known > p.foreign || s.whole && !p.wordy):
+		case v == nothing && s.whole && p.isEmpty() && runs < 2:
+		case v == nothing && !s.whole && 2*len(p.cells) > len(rows[i-1].cells):
+		default:
+			return i
+		}
+	}
+	return -1
 }
 
 func (s *sheet) noteKept(part []profile) {

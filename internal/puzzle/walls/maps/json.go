@@ -30,7 +30,7 @@ func readJSON(s *sheet) error {
 	if search.visit(root, "", 0, 0); search.visited > maxValues {
 		return input.Errorf(input.TooLarge, textField, "found more than %d values beside the map; save the map alone", maxValues)
 	} else if len(search.grids) == 0 {
-		return input.Errorf(input.Missing, textField, "found no map in this JSON, expected an array of rows, each a string or an array of values, or one array of cells beside its width and height")
+		return input.Errorf(input.Missing, textField, "found no map in this JSON, expected an array of rows, each a string or an array of numbers or words, or one array of cells beside its width and height")
 	}
 	i, err := s.choose(search.paths, "arrays that may be the map")
 	if err != nil {

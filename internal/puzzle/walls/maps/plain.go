@@ -26,10 +26,8 @@ func readPlain(s *sheet) error {
 		return err
 	}
 	sample := s.sample(lines)
-	literals := slices.DeleteFunc(slices.Clone(sample), func(text string) bool { return !literal().MatchString(text) })
-	assigns := slices.ContainsFunc(lines[:min(len(lines), sampled)], func(l line) bool { return assignment().MatchString(head(l.text)) })
-	if assigns || 2*len(literals) > len(sample) && !strings.ContainsAny(s.Wall+s.Open+s.Solid, `"'[{(`) {
-		return notRead(sourceCode, exportRows+", or give "+s.name("format")+" text if every character is a cell")
+	if err := s.refuseCode(lines, sample); err != nil {
+		return err
 	}
 	if mark := s.rowBreak(lines[0].text); mark != "" && len(lines) == 1 {
 		return s.errorAt(lines[0].offset, input.Malformed, "found rows with %s between them; put each on a line of its own, or give %s text if they are one row", quote(mark), s.name("format"))
@@ -42,6 +40,16 @@ func readPlain(s *sheet) error {
 		s.read = readTable
 	}
 	return s.read(s)
+}
+
+// refuseCode refuses a text that assigns an array, or whose rows are mostly in brackets or quotes.
+func (s *sheet) refuseCode(lines []line, sample []string) error {
+	literals := slices.DeleteFunc(slices.Clone(sample), func(text string) bool { return !literal().MatchString(text) })
+	assigns := slices.ContainsFunc(lines[:min(len(lines), sampled)], func(l line) bool { return assignment().MatchString(head(l.text)) })
+	if assigns || 2*len(literals) > len(sample) && !strings.ContainsAny(s.Wall+s.Open+s.Solid, `"'[{(`) {
+		return notRead(sourceCode, exportRows+", or say what else it is with "+s.name("format"))
+	}
+	return nil
 }
 
 // sample returns the first lines that are likely to be rows.

@@ -29,6 +29,9 @@ func readTable(s *sheet) error {
 	}
 	if s.separator == "" {
 		sample := s.sample(lines)
+		if err := s.refuseCode(lines, sample); err != nil && s.Format == "" {
+			return err
+		}
 		i := slices.IndexFunc(separators, func(separator string) bool { return 2*surveyTable(sample, separator).split > len(sample) })
 		if i < 0 && s.Format == "" { // a .csv that has a whole row in each cell
 			s.read = readPlain
@@ -42,17 +45,10 @@ func readTable(s *sheet) error {
 			return err
 		}
 	}
-	// Python on Windows leaves an empty line after every row. Any other may part two maps.
-	doubleSpaced := true
-	for i := 1; i < len(lines); i++ {
-		doubleSpaced = doubleSpaced && (lines[i-1].isEmpty() || lines[i].isEmpty())
-	}
-	if doubleSpaced || s.Lines != "" {
-		lines = slices.DeleteFunc(lines, line.isEmpty)
-	}
 	if lines, err = s.frame(lines); err != nil {
 		return err
 	}
+	lines = slices.DeleteFunc(lines, line.isEmpty)
 	if s.Format == "" && !slices.ContainsFunc(lines, func(l line) bool { return s.widthOf(l) != 1 || isGlyph(s.nameOf(l.cells[0])) }) {
 		return s.errorAt(0, input.Malformed, "found one cell to a row; if each is a whole row, save them with no %s beside them", quote(s.separator))
 	}

@@ -173,13 +173,16 @@ func compress(body, compression string) []byte {
 	return out.Bytes()
 }
 
-// choose returns which of a file's layers holds the map. The second of one name is "name#2",
-// and a path such as "level.rows" may be given by its last key.
+// choose returns which of a file's layers holds the map. Those that share a name are "name#1"
+// and "name#2", and a path such as "level.rows" may be given by its last key.
 func (s *sheet) choose(names []string, what string) (int, error) {
-	seen := map[string]int{}
+	total, seen := map[string]int{}, map[string]int{}
+	for _, name := range names {
+		total[name]++
+	}
 	var matches []int
 	for i, name := range names {
-		if seen[name]++; seen[name] > 1 || name == "" {
+		if seen[name]++; total[name] > 1 || name == "" {
 			names[i] = fmt.Sprintf("%s#%d", name, seen[name])
 		}
 		if s.Layer == names[i] {
