@@ -17,13 +17,16 @@ import (
 // leastRule is the width below which a row may well share no glyph with the others.
 const leastRule = 4
 
+// wordLetters is how many different letters in a run make a word.
+const wordLetters = 3
+
 var remark = lazy.Compile(`^\s*((;|//)\s*[\pL\d][^;]*$|;\s*$|# +(\pL\pL|\d)[^#]*$|\pL\pL[\pL\d _-]*[:=])`)
 
 // isMarked reports whether a line is a comment, or has a label such as "Title:".
 func isMarked(text string) bool { return remark().MatchString(head(text)) }
 
-// isWordy reports whether a text has a word: three different letters in a run, or two
-// syllables. The letters that a legend names do not count.
+// isWordy reports whether a text has a word. A syllable counts as two letters, and the letters
+// that a legend names count as none.
 func isWordy(text, legend string) bool {
 	var seen []rune
 	weight := 0
@@ -37,7 +40,7 @@ func isWordy(text, legend string) bool {
 		default:
 			seen, weight = append(seen, r), weight+1
 		}
-		if weight >= 3 {
+		if weight >= wordLetters {
 			return true
 		}
 	}
@@ -153,6 +156,7 @@ func (s *sheet) judge(p profile, numeric bool) verdict {
 		return aRemark
 	case p.asWide && (p.foreign == 0 || numeric && allNumbers),
 		p.asWide && p.known > 0 && (!words || s.whole && !numeric && !p.marked),
+		p.asWide && !p.marked && p.foreign < wordLetters && p.known > 2*p.foreign,
 		!words && (p.foreign == 0 || p.walled),
 		// Unknown glyphs do no harm as walls, but as a room they may be a rule under a title.
 		!words && p.asWide && !s.whole && (s.Wall == "" && !allNumbers || len(p.cells) < leastRule):
@@ -234,7 +238,8 @@ func (s *sheet) findBreak(rows []profile, verdicts []verdict) int {
 	for i, p := range rows {
 		switch v := verdicts[i]; {
 		case v == aRow, v == aSize && p.foreign == 0:
-		case v == inDoubt && p.known > 0 && (p.asWide || p.walled || p.known > p.foreign || s.whole && !p.wordy):
+		case v == inDoubt && p.asWide && strings.Trim(p.text, "-=") != "": // which would be a rule
+		case v == inDoubt && (p.walled || p.known > p.foreign || s.whole && p.known > 0 && !p.wordy):
 		case v == nothing && s.whole && p.isEmpty() && runs < 2:
 		case v == nothing && !s.whole && 2*len(p.cells) > len(rows[i-1].cells):
 		default:

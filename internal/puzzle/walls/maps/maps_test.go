@@ -98,6 +98,8 @@ var readable = []struct {
 	{"a label that holds a wall", "KIND: w\nSTART\n.w.\nww.\nFINISH\n", Options{Wall: "w"}, ".#. ##.", "KIND: w\nSTART\n...\nww.\nFINISH\n", "FINISH"},
 	{"settings above the map", "SKY ./sky.png\nF 220,90,1\n\n11111\n10101\n11111\n", Options{Wall: "1"}, "##### #.#.# #####", "SKY ./sky.png\nF 220,90,1\n\n01111\n10101\n11111\n", "SKY"},
 	{"letters", "SFFH\nFHFH\nHFFG\n", Options{Wall: "H"}, "...# .#.# #...", "SFFF\nFHFH\nHFFG\n", ""},
+	{"a start and an end among letters", "sxxxxxxe\nxoxoxoxx\n", Options{Wall: "o"}, "........ .#.#.#..", "sxxxxxxe\nxxxoxoxx\n", ""},
+	{"a river", "#..#\n~~~~\n#..#\n", Options{Wall: "#"}, "#..# .... #..#", "...#\n~~~~\n#..#\n", ""},
 	{"a word inside", "#####\n#orc#\n#####\n", Options{Wall: "#"}, "##### #...# #####", "o####\n#orc#\n#####\n", ""},
 	{"one level of two", "; 1\n.#\n\n; 2\n#.\n..\n", Options{Lines: "5-6"}, "#. ..", "; 1\n.#\n\n; 2\n..\n..\n", ""},
 	{"monsters, by their lines", "abcd\n#..#\n", Options{Wall: "#", Lines: "1-2"}, ".... #..#", "abcd\n...#\n", ""},
