@@ -236,12 +236,13 @@ func (s *sheet) findBreak(rows []profile, verdicts []verdict) int {
 		}
 	}
 	for i, p := range rows {
+		long := i > 0 && 2*len(p.cells) > len(rows[i-1].cells)
 		switch v := verdicts[i]; {
 		case v == aRow, v == aSize && p.foreign == 0:
-		case v == inDoubt && p.asWide && strings.Trim(p.text, "-=") != "": // which would be a rule
-		case v == inDoubt && (p.walled || p.known > p.foreign || s.whole && p.known > 0 && !p.wordy):
+		case v == inDoubt && p.asWide && strings.Trim(p.text, "-=") != "": // but not a rule
+		case v == inDoubt && (p.walled || p.known > p.foreign || p.known > 0 && !p.wordy && (long || s.whole)):
 		case v == nothing && s.whole && p.isEmpty() && runs < 2:
-		case v == nothing && !s.whole && 2*len(p.cells) > len(rows[i-1].cells):
+		case v == nothing && !s.whole && long:
 		default:
 			return i
 		}

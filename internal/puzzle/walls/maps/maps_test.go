@@ -100,6 +100,7 @@ var readable = []struct {
 	{"letters", "SFFH\nFHFH\nHFFG\n", Options{Wall: "H"}, "...# .#.# #...", "SFFF\nFHFH\nHFFG\n", ""},
 	{"a start and an end among letters", "sxxxxxxe\nxoxoxoxx\n", Options{Wall: "o"}, "........ .#.#.#..", "sxxxxxxe\nxxxoxoxx\n", ""},
 	{"a river", "#..#\n~~~~\n#..#\n", Options{Wall: "#"}, "#..# .... #..#", "...#\n~~~~\n#..#\n", ""},
+	{"a ragged shore", "######\n~~~~#\n######\n", Options{Wall: "#"}, "###### ....#@ ######", "~#####\n~~~~#\n######\n", "missing cells"},
 	{"a word inside", "#####\n#orc#\n#####\n", Options{Wall: "#"}, "##### #...# #####", "o####\n#orc#\n#####\n", ""},
 	{"one level of two", "; 1\n.#\n\n; 2\n#.\n..\n", Options{Lines: "5-6"}, "#. ..", "; 1\n.#\n\n; 2\n..\n..\n", ""},
 	{"monsters, by their lines", "abcd\n#..#\n", Options{Wall: "#", Lines: "1-2"}, ".... #..#", "abcd\n...#\n", ""},
