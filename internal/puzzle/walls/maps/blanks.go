@@ -42,8 +42,10 @@ func (s *sheet) unpadded() (rows [][]cell, left int) {
 		}
 	case gaps || !s.whole && even && (!evenTrimmed || len(rows) == 1):
 		return s.rows, 0
-	case !s.whole && !slices.EqualFunc(rows, s.rows, slices.Equal):
-		s.note("the blanks after the rows are no cells, since the map has no others")
+	}
+	// Every spreadsheet pads its short rows, which is not worth a note.
+	if left > 0 || (gaps || !s.whole) && !slices.EqualFunc(rows, s.rows, slices.Equal) {
+		s.note("the blanks beside the rows are no cells; %s %s makes them cells", s.name("margin"), marginCells)
 	}
 	return rows, left
 }

@@ -148,7 +148,7 @@ const (
 func (s *sheet) judge(p profile, numeric bool) verdict {
 	words, allNumbers := p.wordy || p.marked, p.numbers == p.known+p.foreign
 	switch {
-	case p.known+p.foreign == 0 && (s.whole || !p.asWide):
+	case p.known+p.foreign == 0 && (s.whole || !p.asWide) && (p.isEmpty() || s.Margin != marginCells):
 		return nothing
 	case p.size != nil && (!p.asWide || !s.whole && len(p.size) > 1 && p.foreign > 0):
 		return aSize
@@ -185,12 +185,9 @@ func (s *sheet) frame(lines []line) ([]line, error) {
 	if first < 0 {
 		return nil, s.errorAt(0, input.Missing, "found no line that is plainly a row of a map; name the map's lines with %s", s.name("lines"))
 	}
-	// A table's size may be as wide as its rows, and is told from one by counting them.
-	if p := profiles[first]; s.whole && p.foreign > 0 && len(p.size) > 1 && fits(p.size, last-first, len(p.size)) && verdicts[first+1] == aRow {
-		if verdicts[first] = aSize; len(p.size) > 2 {
-			verdicts[first], profiles[first].size = inDoubt, nil
-		}
-		first++
+	// A table's size may be as wide as its rows.
+	if p := &profiles[first]; s.whole && p.foreign > 0 && len(p.size) > 1 && fits(p.size, last-first, len(p.size)) && verdicts[first+1] == aRow {
+		verdicts[first], p.size, first = inDoubt, nil, first+1
 	}
 	settle := func(last int) string {
 		return fmt.Sprintf("name the map's lines, as in %s %d-%d", s.name("lines"), lines[first].number, lines[last].number)
@@ -235,6 +232,7 @@ func (s *sheet) findBreak(rows []profile, verdicts []verdict) int {
 			runs++
 		}
 	}
+	blankFloor := !s.whole || slices.ContainsFunc(rows, func(p profile) bool { return p.known+p.foreign < s.widthOf(p.line) })
 	for i, p := range rows {
 		long := i > 0 && 2*len(p.cells) > len(rows[i-1].cells)
 		switch v := verdicts[i]; {
@@ -242,7 +240,7 @@ func (s *sheet) findBreak(rows []profile, verdicts []verdict) int {
 		case v == inDoubt && p.asWide && strings.Trim(p.text, "-=") != "": // but not a rule
 		case v == inDoubt && (p.walled || p.known > p.foreign || p.known > 0 && !p.wordy && (long || s.whole)):
 		case v == nothing && s.whole && p.isEmpty() && runs < 2:
-		case v == nothing && !s.whole && long:
+		case v == nothing && blankFloor && long:
 		default:
 			return i
 		}
@@ -251,7 +249,7 @@ func (s *sheet) findBreak(rows []profile, verdicts []verdict) int {
 }
 
 func (s *sheet) noteKept(part []profile) {
-	if part = slices.DeleteFunc(part, func(p profile) bool { return p.known+p.foreign == 0 }); len(part) == 0 {
+	if part = slices.DeleteFunc(part, profile.isEmpty); len(part) == 0 {
 		return
 	}
 	more := ""
