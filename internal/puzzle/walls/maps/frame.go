@@ -162,7 +162,7 @@ func (s *sheet) judge(p profile, numeric bool) verdict {
 		!words && p.asWide && !s.whole && (s.Wall == "" && !allNumbers || len(p.cells) < leastRule):
 		return aRow
 	case p.marked && (!p.asWide || p.known < p.foreign),
-		p.wordy && !p.walled && p.known < p.foreign && (!p.asWide || !s.whole && p.known == 0 && strings.Contains(p.text, blank)):
+		p.wordy && !p.walled && p.known <= p.foreign && (!p.asWide || !s.whole && p.known == 0 && strings.Contains(p.text, blank)):
 		return aRemark
 	}
 	return inDoubt

@@ -79,6 +79,7 @@ var readable = []struct {
 	{"a table's footer", "0,1\n1,0\nend of map\n", Options{Wall: "1"}, ".# #.", "0,0\n1,0\nend of map\n", `line 3: kept "end of map"`},
 	{"a row of empty floor", "#,,#\n,,\n#,#,#\n", Options{Wall: "#", Name: "a.csv"}, "#.# ... ###", ",,#\n,,\n#,#,#\n", ""},
 	{"empty floor at the edge", ",,\n#,,#\n", Options{Wall: "#", Name: "a.csv", Margin: "cells"}, "... #.#", ",,\n,,#\n", ""},
+	{"a table's setting", "0 1 0\n1 1 0\nscale 1.0\n", Options{Wall: "1"}, ".#. ##.", "0 0 0\n1 1 0\nscale 1.0\n", "scale"},
 	{"whole rows in a .csv", ".#.\n##.\n", Options{Name: "a.csv"}, ".#. ##.", "...\n##.\n", ""},
 
 	{"a size with a times sign", "3×2\n.#.\n##.\n", Options{Wall: "#"}, ".#. ##.", "3×2\n...\n##.\n", ""},
