@@ -70,7 +70,7 @@ func (c *Client) WatchPinball(ctx context.Context, req *pb.WatchPinballRequest, 
 			if fresh = slices.Compare(place, latest) > 0; fresh {
 				latest = place
 			}
-			return fresh, m.GetSummary() != nil && !header.GetLoop()
+			return fresh, m.GetSummary() != nil && (req.GetWholeGame() || !header.GetLoop())
 		})
 	}
 }

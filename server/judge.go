@@ -81,7 +81,7 @@ func (s judgeService) CheckOutput(ctx context.Context, req *pb.CheckOutputReques
 		return nil, err
 	}
 	strict := contest.Strictness{Case: req.GetExact() || req.GetCaseSensitive(), Space: req.GetExact() || req.GetSpaceChangeSensitive()}
-	reply := text.puzzle.Check(text.Cases, results, req.GetOutput(), strict)
+	reply := text.puzzle.CheckCase(text.Cases, results, req.GetOutput(), strict, req.GetCaseNumber())
 	reply.Notes, reply.StopReason = text.remarks(results)
 	if reply.CaseNumber == nil {
 		return reply, nil

@@ -132,6 +132,23 @@ func TestWatchersOnTwoReplicasFollowOneClock(t *testing.T) {
 	}
 }
 
+func TestAWholeGameComesAtOnceAndEnds(t *testing.T) {
+	t.Parallel()
+	r, board := start(t), testbed.Board(t, 1, 10, 5)
+	want := r.simulate(&pb.SimulatePinballRequest{Board: board})
+	watch := r.share(&pb.SharePinballRequest{Board: board, TickInterval: seconds(3600), Loop: true})
+	watch.WholeGame = true
+	for m, err := range r.WatchPinball(testbed.Context(t), watch) {
+		if err != nil || len(want) == 0 || !proto.Equal(m.GetFrame(), want[0].GetFrame()) || !proto.Equal(m.GetSummary(), want[0].GetSummary()) {
+			t.Fatalf("with %d messages to come, got %v, %v", len(want), m, err)
+		}
+		want = want[1:]
+	}
+	if len(want) > 0 {
+		t.Errorf("%d messages never came", len(want))
+	}
+}
+
 func TestAChosenSettingIsSharedAsItIs(t *testing.T) {
 	t.Parallel()
 	r, played := start(t), []string{"..", "/."}

@@ -80,6 +80,14 @@ func TestCheckComparesWords(t *testing.T) {
 		{"sheep", "Case #1:\nCase #2: INSOMNIA", contest.Strictness{}, "MALFORMED_LINE 1 [1]"},
 		{"sheep", "Case #2: INSOMNIA", contest.Strictness{}, "MISSING_CASE 1 [1]"},
 		{"sheep", "n=1\nCase #1: 10\nn=0\nCase #2: 5", contest.Strictness{}, "EXTRA_LINE 1 [2]"},
+		{"sheep", "Case #0: 10\nCase #1: INSOMNIA", contest.Strictness{}, "WRONG_CASE_NUMBER 1 []"},
+		{"sheep", "Case #0: 10\nCase #1: 5", contest.Strictness{}, "WRONG_CASE_NUMBER 1 [2]"},
+		{"sheep", "Case #0: 10", contest.Strictness{}, "WRONG_CASE_NUMBER 1 [2]"},
+		{"sheep", "Case #1: 10\nCase #1: INSOMNIA", contest.Strictness{}, "WRONG_CASE_NUMBER 2 []"},
+		{"sheep", "Case #2: 10\nCase #3: INSOMNIA", contest.Strictness{}, "WRONG_CASE_NUMBER 1 []"},
+		{"sheep", "Case #2: INSOMNIA\nCase #1: 10", contest.Strictness{}, "WRONG_CASE_NUMBER 1 []"},
+		{"darts", "-4", contest.Strictness{}, "MISSING_CASE 1 [1]"},
+		{"darts", "2 37 -4", contest.Strictness{}, "EXTRA_LINE 1 []"},
 		{"darts", " 37 -4 ", contest.Strictness{}, "ACCEPTED 0 []"},
 		{"darts", "37 -4 0", contest.Strictness{}, "EXTRA_LINE 1 []"},
 		{"darts", "37.0\n4", contest.Strictness{}, "MALFORMED_LINE 1 [1 2]"},
@@ -87,6 +95,25 @@ func TestCheckComparesWords(t *testing.T) {
 		got := named(test.puzzle).Check(nil, results[test.puzzle], test.output, test.strict)
 		if fmt.Sprint(got.GetVerdict(), got.GetLine(), got.GetWrongCases()) != "VERDICT_"+test.want || got.GetCaseCount() != 2 {
 			t.Errorf("%q, %+v: got %v; want %s", test.output, test.strict, got, test.want)
+		}
+	}
+}
+
+func TestAnyWrongCaseCanBeAskedFor(t *testing.T) {
+	results := map[string][]*pb.CaseResult{"sheep": sheepResults, "darts": dartsResults}
+	for _, test := range []struct{ puzzle, output, given, message string }{
+		{"sheep", "Case #1: 9\nn=0\nCase #2: 0", "Case #2: 0", `case 2: wrong answer: found "0", expected "INSOMNIA"`},
+		{"sheep", "Case #0: 9\nCase #1: 0", "Case #1: 0", `case 2: wrong answer: found "0"`},
+		{"sheep", "Case 1: 10\nCase 2: 0", "Case 2: 0", "case 2: malformed line"},
+		{"sheep", "10\n0", "0", "case 2: malformed line"},
+		{"sheep", "Case #1: 9", "", "case 2: missing"},
+		{"sheep", "Case #1: 9\nCase #2: INSOMNIA", "Case #1: 9", "case 1: wrong answer"},
+		{"darts", "1 2", "2", `case 2: wrong answer: found "2", expected "-4"`},
+		{"darts", "x", "", "case 2: missing"},
+	} {
+		got := named(test.puzzle).CheckCase(nil, results[test.puzzle], test.output, contest.Strictness{}, 2)
+		if got.GetGiven() != test.given || !strings.HasPrefix(got.GetMessage(), test.message) {
+			t.Errorf("%q: got %v; want %q and %q", test.output, got, test.given, test.message)
 		}
 	}
 }

@@ -17,20 +17,25 @@ var caseLine = lazy.Compile(`^(\pL+)\s*#?\s*(\d+)\s*:?\s*(.*)$`)
 // Check judges an output against the right results of some cases. It fills in the
 // verdict, the message, the place and the wrong cases; the rest is the caller's.
 func (f *Format) Check(cases []*pb.Case, results []*pb.CaseResult, output string, strict Strictness) *pb.CheckOutputResponse {
+	return f.CheckCase(cases, results, output, strict, 0)
+}
+
+// CheckCase is Check, but reports the fault of the case with that number if it is a wrong one.
+func (f *Format) CheckCase(cases []*pb.Case, results []*pb.CaseResult, output string, strict Strictness, number int32) *pb.CheckOutputResponse {
 	c := check{format: f, strict: strict, cases: cases, results: results, entries: f.entries(output, len(results), strict)}
 	for _, result := range results {
 		c.answers = append(c.answers, f.Answer(result))
 	}
 	reply := c.firstFault()
-	reply.CaseCount = new(int32(len(results)))
 	if reply.GetVerdict() != pb.Verdict_VERDICT_ACCEPTED {
-		given, _ := f.match(c.entries, len(results), strict)
-		for i, answer := range given {
-			if !c.allows(i, answer) {
-				reply.WrongCases = append(reply.WrongCases, int32(i+1))
-			}
+		own := c.realigned(f.match(c.entries, len(results), strict))
+		wrong := c.wrongCases(own)
+		if slices.Contains(wrong, number) {
+			reply = c.faultIn(own, int(number-1))
 		}
+		reply.WrongCases = wrong
 	}
+	reply.CaseCount = new(int32(len(results)))
 	return reply
 }
 
@@ -60,6 +65,45 @@ func (c check) firstFault() *pb.CheckOutputResponse {
 		return c.fault(i, pb.Verdict_VERDICT_EXTRA_LINE, fmt.Sprintf("extra line %s after the last case", input.Quote(strings.TrimSpace(extra.text))))
 	}
 	return reply
+}
+
+// wrongCases returns the numbers of the cases that their own entries do not answer.
+func (c check) wrongCases(own []entry) (wrong []int32) {
+	for i := range c.answers {
+		if !c.allows(i, c.format.answerIn(own[i], c.strict)) {
+			wrong = append(wrong, int32(i+1))
+		}
+	}
+	return wrong
+}
+
+// realigned keeps answers that are too few or too many from shifting all those after them. It
+// puts the gap or the surplus at the first wrong case, if fewer are wrong that way.
+func (c check) realigned(own []entry) []entry {
+	wrong := c.wrongCases(own)
+	if c.format.Numbered || len(wrong) == 0 {
+		return own
+	}
+	given := slices.DeleteFunc(slices.Clone(own), func(e entry) bool { return e.line == 0 })
+	at, surplus := int(wrong[0]-1), len(given)-len(c.answers)
+	moved := slices.Concat(given[:at], make([]entry, max(0, -surplus)), given[at+max(0, surplus):])
+	if len(c.wrongCases(moved)) < len(wrong) {
+		return moved
+	}
+	return own
+}
+
+// faultIn says what is wrong with the entry that is meant for case i.
+func (c check) faultIn(own []entry, i int) *pb.CheckOutputResponse {
+	if c.entries = own; own[i].line == 0 {
+		c.entries = nil
+		return c.fault(i, pb.Verdict_VERDICT_MISSING_CASE, "missing: no line of the output answers it")
+	}
+	verdict, cause := c.malformed(i)
+	if answer := c.format.answerIn(own[i], c.strict); answer != "" {
+		verdict, cause = c.judgeAnswer(i, answer)
+	}
+	return c.fault(i, verdict, cause)
 }
 
 // allows reports whether an answer to case i is right or, with no proof, may be.

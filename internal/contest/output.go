@@ -109,48 +109,83 @@ func (f *Format) opens(word string) bool {
 }
 
 func (f *Format) isAnswer(word string, strict Strictness) bool {
+	return isNumber(word) || f.Word != "" && strict.same(word, f.Word)
+}
+
+func isNumber(word string) bool {
 	digits := strings.TrimPrefix(word, "-")
-	number := word == "0" || digits != "" && digits[0] != '0' && !strings.ContainsFunc(digits, NotDigit)
-	return number || f.Word != "" && strict.same(word, f.Word)
+	return word == "0" || digits != "" && digits[0] != '0' && !strings.ContainsFunc(digits, NotDigit)
 }
 
-// answerIn returns the answer in an entry, and the index of the case that it names, or
-// -1 if the format names none. It reports false for an entry in the wrong form.
-func (f *Format) answerIn(text string, strict Strictness) (answer string, index int, ok bool) {
-	if !f.Numbered {
-		return text, -1, f.isAnswer(text, strict)
+// answerIn returns the answer in an entry, whichever case it names, or "" if the entry is
+// in the wrong form.
+func (f *Format) answerIn(e entry, strict Strictness) string {
+	answer, formed := e.text, true
+	if f.Numbered {
+		word, rest, _ := strings.Cut(e.text, " #")
+		var digits string
+		digits, answer, _ = strings.Cut(rest, ": ")
+		formed = strict.same(word, "Case") && isNumber(digits)
 	}
-	word, rest, _ := strings.Cut(text, " #")
-	digits, answer, _ := strings.Cut(rest, ": ")
-	number, err := strconv.Atoi(digits)
-	return answer, number - 1, err == nil && number > 0 && digits == strconv.Itoa(number) && strict.same(word, "Case") && f.isAnswer(answer, strict)
+	if !formed || !f.isAnswer(answer, strict) {
+		return ""
+	}
+	return answer
 }
 
-// match returns each case's answer, or "" where it has none in the right form. Stray
-// entries do not shift the cases after them.
-func (f *Format) match(entries []entry, cases int, strict Strictness) (given []string, stray int) {
-	given = make([]string, cases)
-	next := 0
-	for _, e := range entries {
-		answer, index, ok := f.answerIn(e.text, strict)
-		if !f.Numbered {
-			index = next
+// match returns the entry that is meant for each case, or the zero entry where there is none.
+// Stray text does not shift the cases after it. Entries that name no case go in their order,
+// and so there may be more of them than cases.
+func (f *Format) match(entries []entry, cases int, strict Strictness) []entry {
+	if f.Numbered {
+		return f.matchNumbered(entries, cases, strict)
+	}
+	if len(entries) != cases {
+		entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return f.answerIn(e, strict) == "" })
+	}
+	return append(entries, make([]entry, max(0, cases-len(entries)))...)
+}
+
+// matchNumbered goes by the numbers, counted from 0 if the first is 0. Where those leave a case
+// out, though there is an entry for each, it is the numbers that are wrong, and the order counts.
+func (f *Format) matchNumbered(entries []entry, cases int, strict Strictness) []entry {
+	own, first := make([]entry, cases), 1
+	var numbered []entry
+	for at, e := range entries {
+		number, ok := numberOf(e)
+		if !ok {
+			if len(entries) == cases && own[at].line == 0 {
+				own[at] = e
+			}
+			continue
 		}
-		if ok && index < cases && given[index] == "" {
-			given[index] = answer
-		} else {
-			stray++
+		if numbered = append(numbered, e); len(numbered) == 1 && number == 0 {
+			first = 0
 		}
-		if ok || len(entries) == cases {
-			next++
+		if i := number - first; i >= 0 && i < cases && f.answerIn(own[i], strict) == "" {
+			own[i] = e
 		}
 	}
-	return given, stray
+	if len(numbered) == cases && slices.Contains(own, entry{}) {
+		return numbered
+	}
+	return own
+}
+
+// numberOf returns the number of the case that an entry names, in whatever form.
+func numberOf(e entry) (number int, ok bool) {
+	rest, named := strings.CutPrefix(strings.ToLower(e.text), "case")
+	rest = strings.TrimLeft(rest, " #")
+	number, err := strconv.Atoi(strings.TrimSuffix(rest, strings.TrimLeft(rest, "0123456789")))
+	return number, named && err == nil
 }
 
 // Given returns the answer that an output gives to each of so many cases. It reports
 // false unless the output holds one for each, and nothing else.
-func (f *Format) Given(output string, cases int) ([]string, bool) {
-	given, stray := f.match(f.entries(output, cases, Strictness{}), cases, Strictness{})
-	return given, stray == 0 && !slices.Contains(given, "")
+func (f *Format) Given(output string, cases int) (given []string, formed bool) {
+	entries := f.entries(output, cases, Strictness{})
+	for _, e := range f.match(entries, cases, Strictness{})[:cases] {
+		given = append(given, f.answerIn(e, Strictness{}))
+	}
+	return given, len(entries) == cases && !slices.Contains(given, "")
 }

@@ -1583,7 +1583,10 @@ type CheckOutputRequest struct {
 	SpaceChangeSensitive bool `protobuf:"varint,9,opt,name=space_change_sensitive,json=spaceChangeSensitive,proto3" json:"space_change_sensitive,omitempty"`
 	// True to leave out working, working_text and likely_cause, which can take longer
 	// than the verdict.
-	VerdictOnly   bool `protobuf:"varint,10,opt,name=verdict_only,json=verdictOnly,proto3" json:"verdict_only,omitempty"`
+	VerdictOnly bool `protobuf:"varint,10,opt,name=verdict_only,json=verdictOnly,proto3" json:"verdict_only,omitempty"`
+	// One of wrong_cases, to be reported in place of the first fault. Any other number
+	// changes nothing.
+	CaseNumber    int32 `protobuf:"varint,11,opt,name=case_number,json=caseNumber,proto3" json:"case_number,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1688,6 +1691,13 @@ func (x *CheckOutputRequest) GetVerdictOnly() bool {
 	return false
 }
 
+func (x *CheckOutputRequest) GetCaseNumber() int32 {
+	if x != nil {
+		return x.CaseNumber
+	}
+	return 0
+}
+
 // A verdict, with the first fault if there is one.
 type CheckOutputResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1712,7 +1722,7 @@ type CheckOutputResponse struct {
 	// How many cases the input holds.
 	CaseCount *int32 `protobuf:"varint,10,opt,name=case_count,json=caseCount,proto3,oneof" json:"case_count,omitempty"`
 	// Every case whose answer is wrong, missing or in the wrong form, from 1. It is empty
-	// if the only fault is extra text.
+	// if the only fault is extra text, or the numbers that the cases are given.
 	WrongCases []int32 `protobuf:"varint,11,rep,packed,name=wrong_cases,json=wrongCases,proto3" json:"wrong_cases,omitempty"`
 	// A sentence that names the known mistakes which would print all of this output.
 	// Empty if there is none, or if left_out says that they were not all tried. To rule out
@@ -1989,7 +1999,7 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"_wildcards\"A\n" +
 	"\x15GenerateInputResponse\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
-	"\x05notes\x18\x02 \x03(\tR\x05notes\"\xf4\x02\n" +
+	"\x05notes\x18\x02 \x03(\tR\x05notes\"\x95\x03\n" +
 	"\x12CheckOutputRequest\x12\x16\n" +
 	"\x06puzzle\x18\x01 \x01(\tR\x06puzzle\x12\x14\n" +
 	"\x05input\x18\x02 \x01(\tR\x05input\x12\"\n" +
@@ -2003,7 +2013,9 @@ const file_puzzled_v1_judge_proto_rawDesc = "" +
 	"\x0ecase_sensitive\x18\b \x01(\bR\rcaseSensitive\x124\n" +
 	"\x16space_change_sensitive\x18\t \x01(\bR\x14spaceChangeSensitive\x12!\n" +
 	"\fverdict_only\x18\n" +
-	" \x01(\bR\vverdictOnlyB\r\n" +
+	" \x01(\bR\vverdictOnly\x12\x1f\n" +
+	"\vcase_number\x18\v \x01(\x05R\n" +
+	"caseNumberB\r\n" +
 	"\v_max_breaks\"\xbd\x04\n" +
 	"\x13CheckOutputResponse\x12-\n" +
 	"\averdict\x18\x01 \x01(\x0e2\x13.puzzled.v1.VerdictR\averdict\x12\x18\n" +

@@ -1291,6 +1291,11 @@ func (m *CheckOutputRequest) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.CaseNumber != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.CaseNumber))
+		i--
+		dAtA[i] = 0x58
+	}
 	if m.VerdictOnly {
 		i--
 		if m.VerdictOnly {
@@ -2074,6 +2079,9 @@ func (m *CheckOutputRequest) SizeVT() (n int) {
 	}
 	if m.VerdictOnly {
 		n += 2
+	}
+	if m.CaseNumber != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.CaseNumber))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -5618,6 +5626,25 @@ func (m *CheckOutputRequest) UnmarshalVT(dAtA []byte) error {
 				}
 			}
 			m.VerdictOnly = bool(v != 0)
+		case 11:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field CaseNumber", wireType)
+			}
+			m.CaseNumber = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.CaseNumber |= int32(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])

@@ -851,7 +851,10 @@ func (x *SharePinballResponse) GetStopReason() StopReason {
 type WatchPinballRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A token from SharePinball.
-	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Token string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	// True to get the header, every frame of a round and the summary at once, and to keep
+	// the time yourself. That holds no connection open, of which a browser has only six.
+	WholeGame     bool `protobuf:"varint,2,opt,name=whole_game,json=wholeGame,proto3" json:"whole_game,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -891,6 +894,13 @@ func (x *WatchPinballRequest) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+func (x *WatchPinballRequest) GetWholeGame() bool {
+	if x != nil {
+		return x.WholeGame
+	}
+	return false
 }
 
 // One message of a shared game.
@@ -1630,9 +1640,11 @@ const file_puzzled_v1_pinball_proto_rawDesc = "" +
 	"stopReasonB\n" +
 	"\n" +
 	"\b_escapedB\x0e\n" +
-	"\f_upper_bound\"+\n" +
+	"\f_upper_bound\"J\n" +
 	"\x13WatchPinballRequest\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\"\xb1\x01\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\x12\x1d\n" +
+	"\n" +
+	"whole_game\x18\x02 \x01(\bR\twholeGame\"\xb1\x01\n" +
 	"\x14WatchPinballResponse\x120\n" +
 	"\x06header\x18\x01 \x01(\v2\x16.puzzled.v1.GameHeaderH\x00R\x06header\x12)\n" +
 	"\x05frame\x18\x02 \x01(\v2\x11.puzzled.v1.FrameH\x00R\x05frame\x123\n" +

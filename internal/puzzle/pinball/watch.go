@@ -84,6 +84,9 @@ func (s service) WatchPinball(req *pb.WatchPinballRequest, stream grpc.ServerStr
 	if err := stream.Send(&pb.WatchPinballResponse{Event: &pb.WatchPinballResponse_Header{Header: header}}); err != nil {
 		return err
 	}
+	if req.GetWholeGame() {
+		return w.sendWhole(summary)
+	}
 	for joining := true; ; now, joining = time.Now(), false {
 		began, err := w.followRound(now, joining)
 		if err != nil {
@@ -129,6 +132,19 @@ func (w watcher) frame(game *solver.Game, round int64, tick int) *pb.WatchPinbal
 		w.frames.Add(key, m)
 	}
 	return m
+}
+
+// sendWhole sends a round at its reader's pace.
+func (w watcher) sendWhole(summary *pb.GameSummary) error {
+	game := solver.NewGame(w.shared.Played)
+	for tick := range w.lastTick + 1 {
+		game.Seek(tick)
+		if err := w.stream.Send(&pb.WatchPinballResponse{Event: &pb.WatchPinballResponse_Frame{Frame: frameMessage(game.Frame())}}); err != nil {
+			return err
+		}
+		w.framesSent.Inc()
+	}
+	return w.stream.Send(&pb.WatchPinballResponse{Event: &pb.WatchPinballResponse_Summary{Summary: summary}})
 }
 
 // followRound sends the present tick of the present round until that round is
