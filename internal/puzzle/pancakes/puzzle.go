@@ -29,7 +29,7 @@ var Puzzle = puzzle.Puzzle{
 	Posing: puzzle.Posing{
 		Title: "Revenge of the Pancakes", Origin: "Code Jam 2016 qualification B",
 		ContestLimits: fmt.Sprintf("%d pancakes", solver.ContestMaxStack), ServiceLimits: fmt.Sprintf("%d pancakes", solver.MaxStack),
-		Example: "2\n--+-\n+-+--+\n",
+		Example: "2\n--+-+\n+-+--\n",
 		Limits:  limits, Statement: statement, SecretTests: secretTests, Vary: vary, Programs: programs,
 	},
 	Diagnosis: puzzle.Diagnosis{

@@ -31,6 +31,12 @@ func read(r *contest.Reader, explain bool, emit func(*pb.Case)) error {
 	whole, ahead := *r, *r
 	first, ok := ahead.NextRow()
 	sized := ok && contest.IsDigit(first.Text[0])
+	if rest := ahead; sized {
+		// A line of numbers that is no size, with nothing below it, is a map of one row.
+		_, _, fault := wallsSize(first)
+		_, more := rest.NextRow()
+		sized = fault == nil || more
+	}
 	var c *pb.Case
 	err := readGrid(r, explain, func(read *pb.Case) { c = read })
 	if err == nil && !sized && blanksAreCells(&whole) {
