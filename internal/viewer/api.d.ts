@@ -37,6 +37,8 @@ declare namespace Api {
     message: string;
     caseCount: number;
     caseNumber?: number;
+    given?: string;
+    expected?: string;
     wrongCases?: number[];
     likelyCause?: string;
     workingText?: string;
@@ -69,7 +71,10 @@ declare namespace Api {
       { puzzle: string; text: string; timeLimit?: string },
       { output?: string; proven: boolean; notes?: string[] },
     ];
-    "JudgeService/CheckOutput": [{ puzzle: string; input: string; output: string }, Judgement];
+    "JudgeService/CheckOutput": [
+      { puzzle: string; input: string; output: string; caseNumber?: number; verdictOnly?: true },
+      Judgement,
+    ];
     "JudgeService/ParseText": [{ puzzle: string; text: string }, { cases: Case[]; notes?: string[] }];
     "JudgeService/GenerateInput": [{ puzzle: string; seed: number; style: string }, { text: string }];
     "DartsService/ScoreDarts": [Case["darts"] & { explain: true }, { score: number; throws: Throw[] }];
@@ -96,7 +101,7 @@ declare namespace Api {
       { board: Board; playedRows: string[]; tickInterval: string; loop: boolean; timeLimit: string },
       { token: string },
     ];
-    "PinballService/WatchPinball": [{ token: string }, GameEvent<SharedHeader>];
+    "PinballService/WatchPinball": [{ token: string; wholeGame?: true }, GameEvent<SharedHeader>];
   };
   type Request<M extends keyof Methods> = Methods[M][0];
   type Reply<M extends keyof Methods> = Methods[M][1];

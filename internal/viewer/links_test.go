@@ -72,7 +72,7 @@ func TestTryAgainRecoversFromAScriptThatDidNotCome(t *testing.T) {
 	p.forgive("/js/views/sheep.js")
 }
 
-// inFrame returns the value of a JavaScript expression in the page's one frame, or "" while
+// inFrame returns the value of a JavaScript expression in the page's first frame, or "" while
 // that cannot be had.
 func (p *page) inFrame(expression string) (value string) {
 	p.t.Helper()
@@ -91,6 +91,21 @@ func (p *page) inFrame(expression string) (value string) {
 		return nil
 	}))
 	return value
+}
+
+func TestAPageEmbedsMoreGamesThanABrowserHasConnections(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		frame := fmt.Sprintf(`<iframe width="200" height="200" src="%s"></iframe>`, html.EscapeString(r.FormValue("game")))
+		fmt.Fprint(w, `<!doctype html><link rel="icon" href="data:,">`, strings.Repeat(frame, 7))
+	}))
+	t.Cleanup(site.Close)
+	game := linkAtTick(t, serve(t, server.Config{FrameAncestors: []string{site.URL}}).url, 4)
+	p := open(t, site.URL+"?game="+url.QueryEscape(game), stillness)
+	p.until("all seven to play", func() bool {
+		return p.inFrame(`[0, 1, 2, 3, 4, 5, 6].map((i) => parent[i].document.querySelector("#tick").textContent).join("")`) == "4444444"
+	})
 }
 
 func TestAnotherSiteEmbedsALiveGameOnlyIfTheServerAllowsIt(t *testing.T) {
@@ -137,6 +152,10 @@ func TestAnotherSiteEmbedsALiveGameOnlyIfTheServerAllowsIt(t *testing.T) {
 	embed(link(t, public.URL+"/", 100*time.Millisecond, 0, true))
 	frameSays("#escaped", "1")
 	frameSays("#escaped", "0") // in the next round
+	embed(linkAtTick(t, public.URL+"/", 99))
+	frameSays(".readout", "1 escaped2 destroyedEnded")
+	embed(link(t, public.URL+"/", time.Second, -time.Hour, false))
+	frameSays("#live", "Starts")
 	embed(public.URL + "/#walls")
 	frameSays(".failure", "only a live link")
 	for path := range calls.Range {

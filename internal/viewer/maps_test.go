@@ -122,6 +122,17 @@ func TestAFileComesBackAsItWasSaved(t *testing.T) {
 	p.click("#board")
 	p.expect("#text", "#,#,#,#,#\n#,.,.,.,#\n#,#,#,#,#\n")
 
+	p.openFile("level.txt", "#.#\r\n###\r\n#.#\r\n")
+	p.expect("#dug", "#.#\n#.#\n#.#\n")
+	p.selectText("#text", 0, 1)
+	p.do(chromedp.KeyEvent("."))
+	p.expectDugFile("..#\r\n#.#\r\n#.#\r\n")
+
+	// What only the contest's reader takes is answered, and is not given back as something else.
+	p.openFile("uneven.txt", ". # .\n###\n")
+	p.expect("#output", "1\n")
+	p.expectPart(`[aria-label="Dug map"] .hint`, "cannot be written back")
+
 	p.openFile("level.png", "\x89PNG\r\n\x1a\n")
 	p.expectPart("#text-error", "this is a PNG image")
 }

@@ -15,8 +15,9 @@ import (
 type unreliable struct {
 	url string
 
-	mu   sync.Mutex
-	down bool
+	mu sync.Mutex
+	// down, if set, answers in the API's place.
+	down http.HandlerFunc
 	// thawed is closed while the API does not hang.
 	thawed chan struct{}
 }
@@ -30,8 +31,8 @@ func serveUnreliably(t *testing.T) *unreliable {
 		switch down, _ := u.state(); {
 		case !strings.Contains(r.URL.Path, "/puzzled.v1."):
 			proxy.ServeHTTP(w, r)
-		case down:
-			http.Error(w, "no replica is up", http.StatusServiceUnavailable)
+		case down != nil:
+			down(w, r)
 		default:
 			proxy.ServeHTTP(held{w, r, u}, r)
 		}
@@ -44,7 +45,7 @@ func serveUnreliably(t *testing.T) *unreliable {
 	return u
 }
 
-func (u *unreliable) state() (down bool, thawed <-chan struct{}) {
+func (u *unreliable) state() (down http.HandlerFunc, thawed <-chan struct{}) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return u.down, u.thawed
@@ -58,16 +59,16 @@ func (u *unreliable) hang() {
 	u.thawed = make(chan struct{})
 }
 
-func (u *unreliable) goDown() {
+func (u *unreliable) answer(status int, body string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.down = true
+	u.down = func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, status) }
 }
 
 func (u *unreliable) restore() {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.down = false
+	u.down = nil
 	select {
 	case <-u.thawed:
 	default:

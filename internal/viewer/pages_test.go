@@ -103,9 +103,7 @@ func TestWallsArePaintedAndCapped(t *testing.T) {
 	p.set("#text", "###\n###\n###\n")
 	p.expectPart("#facts", "0 regions")
 	x, y := p.middle("#board")
-	p.do(chromedp.MouseEvent(chromedp.MousePressed, x-120, y-120, chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseMoved, x+120, y+120, chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseReleased, x+120, y+120, chromedp.ButtonLeft))
+	p.drag(x-120, y-120, x+120, y+120)
 	p.expect("#text", ".##\n..#\n#..\n")
 	p.expectPart("#facts", "1 region")
 	p.undo()
@@ -184,6 +182,12 @@ func TestASearchThatRunsOutOfMemorySaysThatTimeWillNotHelp(t *testing.T) {
 	p.paste("#text", "11\n"+strings.Repeat("???????????\n", 11)+strings.Repeat("1", 44))
 	p.expect("#verdict", "Not proven")
 	p.expectPart("#detail", "more time will not help")
+
+	p.await("an output", "output.value")
+	p.eval("navigator.clipboard.writeText = async () => {}")
+	p.press(".result .copy", kb.Enter)
+	p.expectPart(".result", "Copied.")
+	p.expectPart(".result", "is not proven")
 }
 
 func TestTheTokenIsAskedForOnceAndKeptOutOfLinks(t *testing.T) {

@@ -177,10 +177,10 @@ func TestWithReducedMotionAGameWaitsToBePlayed(t *testing.T) {
 	p.press("#board", "lll", "j")
 	p.expect("#tick", 2)
 
-	// The keys work with the focus elsewhere too, though not in a field.
+	// These keys work with the focus elsewhere too, though not in a field.
 	p.press("#share", "l")
 	p.expect("#tick", 3)
-	p.press("#example", kb.ArrowDown, "/")
+	p.press("#board", kb.ArrowDown, "/")
 	p.expectPart(".surface [aria-live]", "Row 2, column 1: slash mirror")
 	p.press("#mine", "l")
 	p.expect("#mine", "l")

@@ -54,6 +54,9 @@ func TestALearnerOpensAFileAndLearnsWhatIsWrong(t *testing.T) {
 	p.press("#next-wrong", kb.Enter)
 	p.expect("#case", "+-")
 	p.expect("#answer", 2)
+	p.expect("#printed", "Your program printed “Case #3: 1” for this case, and should print “Case #3: 2”.")
+	p.press(`[title="Previous case"]`, kb.Enter)
+	p.expect("#printed", "")
 	p.paste("#mine", p.text("#output"))
 	p.expect("#check-verdict", "Accepted")
 
@@ -71,7 +74,47 @@ func TestALearnerOpensAFileAndLearnsWhatIsWrong(t *testing.T) {
 	p.expectPart(`[aria-label="Input"] .error`, "one at a time")
 	p.drop("h1", "1\n+\n", 1)
 	p.expect("#answer", 0)
+}
+
+func TestACheckSaysWhatIsWrongAndNoMore(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	p := open(t, serve(t, server.Config{}).url+"#pancakes", stillness)
+	p.expect("#answer", 3)
+	var topDown strings.Builder
+	for i, stack := range strings.Fields(p.text("#text"))[1:] {
+		fmt.Fprintf(&topDown, "Case #%d: %d\n", i+1, strings.Count(stack, "+-")+strings.Count(stack, "-+")+strings.Count(stack[:1], "-"))
+	}
+	p.paste("#mine", topDown.String())
 	p.expect("#check-verdict", "Wrong")
+
+	p.paste("#mine", "Case #0: 3\nCase #1: 4\n")
+	p.expect("#findings", "case 1: cases are counted from 0, and must be counted from 1Apart from that, every answer is right.")
+
+	// The server passes over a game that was cleared, and the stepper does not.
+	p.goTo("darts")
+	p.paste("#text", "1S1S1S\n2S2S2S\n3S3S3S\n")
+	p.retype("#case", kb.Backspace)
+	p.paste("#mine", "6\n8\n")
+	p.press("#next-wrong", kb.Enter)
+	p.expect("#case", "3S3S3S")
+	p.expectPart("#printed", "“8”")
+
+	p.goTo("pinball")
+	p.paste("#mine", "0")
+	p.expectPart("#check-working", "on tick")
+	for _, width := range []int64{1280, 920, 320} {
+		p.do(screen(width, 800, false))
+		p.require(fmt.Sprint("each ball's tick is in sight at ", width), `((working) => {
+			const range = new Range(), texts = document.createTreeWalker(working, NodeFilter.SHOW_TEXT);
+			for (let text; text = texts.nextNode(); ) for (const {index, 0: tick} of text.data.matchAll(/tick \d+/g)) {
+				range.setStart(text, index);
+				range.setEnd(text, index + tick.length);
+				if (range.getBoundingClientRect().right > working.getBoundingClientRect().right) return false;
+			}
+			return true;
+		})(document.querySelector("#check-working"))`)
+	}
 }
 
 func TestALongOutputIsShownInPartAndCopiedWhole(t *testing.T) {

@@ -2,10 +2,12 @@ package viewer_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/puzzled/puzzled/server"
@@ -52,14 +54,14 @@ func TestTheMainFieldIsAWindowOnTheInput(t *testing.T) {
 	p.press("#case", " 3")
 	p.expect("#case-error", "This field holds one number, with no blank in it.")
 	p.retype("#place", "570")
-	p.await("the last case", `place.value === "101" && document.querySelector("#case").value === "100"`)
+	p.await("the last case", `place.value === "100" && document.querySelector("#case").value === "100"`)
 
 	for _, c := range []struct{ puzzle, pasted, output string }{
-		{"sheep", "1692\n125\n0", "Case #1: 5076\nCase #2: 9000\nCase #3: INSOMNIA\n"},
+		{"sheep", "3\n1692\n125\n0", "Case #1: 5076\nCase #2: 9000\nCase #3: INSOMNIA\n"},
 		{"sheep", "2 1,692 0", "Case #1: 5076\nCase #2: INSOMNIA\n"},
-		{"pancakes", "-\r\n-+\r\n+ -\r\n+++\r\n--+-\r\n", "Case #1: 1\nCase #2: 1\nCase #3: 2\nCase #4: 0\nCase #5: 3\n"},
+		{"pancakes", "5\r\n-\r\n-+\r\n+ -\r\n+++\r\n--+-\r\n", "Case #1: 1\nCase #2: 1\nCase #3: 2\nCase #4: 0\nCase #5: 3\n"},
 		{"pancakes", "예제 입력 1\n１\n\n－\n", "Case #1: 1\n"},
-		{"pancakes", "Sample Input\n+\n-\n", "Case #1: 0\nCase #2: 1\n"},
+		{"pancakes", "Sample Input\n2\n+\n-\n", "Case #1: 0\nCase #2: 1\n"},
 		{"darts", "Input\n\"1S2D*3T\"\n1d2s#10s\n", "37\n9\n"},
 	} {
 		p.goTo(c.puzzle)
@@ -70,13 +72,74 @@ func TestTheMainFieldIsAWindowOnTheInput(t *testing.T) {
 	}
 	p.retype("#case", "1S2X")
 	p.expectPart("#case-error", "column 4: found 'X'")
+}
 
-	// A slip in a bare list is told as a slip, wherever it is.
-	p.goTo("pancakes")
-	for pasted, place := range map[string]string{"+x\n--\n": "line 2, column 2", "+-\n--\n-+o\n++": "line 4, column 3"} {
-		p.pasteFromClipboard("#case", pasted)
-		p.expectPart("#text-error", place+": found '")
+func TestAClearedCaseKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	p := open(t, serve(t, server.Config{}).url, stillness)
+	for _, c := range []struct {
+		puzzle, count string
+		cases         [3]string
+	}{{"sheep", "3\n", [3]string{"1", "22", "3"}}, {"pancakes", "3\n", [3]string{"+", "--", "-"}}, {"darts", "", [3]string{"1S1S1S", "2S2S2S", "3S3S3S"}}} {
+		p.goTo(c.puzzle)
+		text := c.count + strings.Join(c.cases[:], "\n")
+		p.paste("#text", text)
+		for range 2 {
+			p.retype("#case", kb.Backspace)
+			p.press(`[title="Next case"]`, kb.Enter)
+		}
+		p.expect("#case", c.cases[2])
+		p.expect(".stepper span", "of 3")
+		for i, each := range c.cases[:2] {
+			p.retype("#place", fmt.Sprint(i+1))
+			p.press("#case", each)
+		}
+		p.expect("#text", text)
 	}
+}
+
+func TestThePageRecoversFromAProxysAnswers(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	api := serveUnreliably(t)
+	p := open(t, api.url, stillness)
+	p.expect("#verdict", "Proven")
+	for _, c := range []struct {
+		status                             int
+		body, puzzle, text, said, answered string
+	}{
+		{http.StatusInternalServerError, "oops", "pinball", ownBoard, "HTTP 500", "2"},
+		{http.StatusOK, "<!doctype html><h1>Sign in</h1>", "walls", corners, "sign in", "7"},
+		{http.StatusForbidden, "<!doctype html><h1>Sign in</h1>", "darts", "1S1S1S", "sign in", "3"},
+		{http.StatusInternalServerError, `{"code": "internal", "message": "oops"}`, "sheep", "1\n1\n", "oops", "10"},
+	} {
+		api.answer(c.status, c.body)
+		p.goTo(c.puzzle)
+		p.paste("#text", c.text)
+		p.expectPart("#connection", c.said)
+		api.restore()
+		p.expect("#answer", c.answered)
+		p.await("the statement", "statement.textContent")
+		p.expect("#connection", "")
+	}
+}
+
+func TestAWithdrawnTokenLeavesTheTypingWhereItWas(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	first := serve(t, server.Config{Tokens: []string{"old"}})
+	p := open(t, first.url+"#sheep", stillness)
+	p.press("#token", "old", kb.Enter)
+	p.expect("#answer", 5076)
+	first.stop()
+	serveAt(t, server.Config{Tokens: []string{"new"}}, first.addr)
+	p.retype("#case", "1")
+	p.expectPart("dialog .error", "refused")
+	p.do(chromedp.KeyEvent("25"))
+	p.expect("#case", 125)
+	p.press("#token", "new", kb.Enter)
+	p.expect("#answer", 9000)
 }
 
 func TestLiveIsSaidOnlyOfAStreamThatMoves(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -291,6 +292,7 @@ func (w *walker) changeSetting() {
 
 func (w *walker) takeBack() {
 	h := w.histories[w.puzzle]
+	w.press("#text")
 	w.undo()
 	if len(h.past) == 0 {
 		return
@@ -305,6 +307,7 @@ func (w *walker) takeBack() {
 
 func (w *walker) doAgain() {
 	h := w.histories[w.puzzle]
+	w.press("#text")
 	w.redo()
 	if last := len(h.future) - 1; last >= 0 {
 		h.past = append(h.past, version{work: h.now})
@@ -341,6 +344,6 @@ func (w *walker) toggleOutage() {
 	case w.IntN(2) == 0:
 		w.proxy.hang()
 	default:
-		w.proxy.goDown()
+		w.proxy.answer(http.StatusServiceUnavailable, "no replica is up")
 	}
 }

@@ -3,6 +3,7 @@ package viewer_test
 import (
 	"context"
 	"fmt"
+	neturl "net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -38,7 +40,10 @@ func open(t *testing.T, url string, before ...chromedp.Action[chromedp.Void]) *p
 		// A later test's server may get the same port, and so this one's stored work.
 		ending, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		_, _ = chromedp.Run(ending, chromedp.Evaluate[string](`dispatchEvent(new Event("pagehide")), localStorage.clear(), ""`))
+		_, _ = chromedp.Run(ending, chromedp.Evaluate[string](`Storage.prototype.setItem = () => {}, localStorage.clear(), ""`))
+		if origin, err := neturl.Parse(url); err == nil {
+			_ = chromedp.Do(ending, command(storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: "http://" + origin.Host, StorageTypes: "indexeddb"}))
+		}
 		closeWindow()
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -175,7 +180,7 @@ func (p *page) paste(selector, text string) {
 	p.t.Helper()
 	p.do(chromedp.Focus(chromedp.CSS(selector)))
 	p.eval("document.activeElement.select()")
-	p.do(command(input.InsertText, input.InsertTextParams{Text: text}))
+	p.insert(text)
 }
 
 // pasteFromClipboard sends only the event of a paste, for a page that takes the text itself.
@@ -185,6 +190,24 @@ func (p *page) pasteFromClipboard(selector, text string) {
 		data.setData("text", %q);
 		document.querySelector(%q).dispatchEvent(new ClipboardEvent("paste", {clipboardData: data, bubbles: true, cancelable: true}));
 	})(new DataTransfer())`, text, selector)
+}
+
+// pasteOn clicks an element that is no field, and pastes.
+func (p *page) pasteOn(selector, text string) {
+	p.t.Helper()
+	p.click(selector)
+	p.pasteFromClipboard(selector, text)
+}
+
+func (p *page) selectText(selector string, from, to int) {
+	p.t.Helper()
+	p.press(selector)
+	p.eval("document.activeElement.setSelectionRange(%d, %d)", from, to)
+}
+
+func (p *page) insert(text string) {
+	p.t.Helper()
+	p.do(command(input.InsertText, input.InsertTextParams{Text: text}))
 }
 
 // retype types over a field's text, a key at a time.

@@ -66,11 +66,17 @@ func TestASharedGameNeverReplacesOnesOwnBoard(t *testing.T) {
 		p.expect("#live", "Live")
 		p.expect("[name=size]", 5)
 	}
+	p.paste("#mine", "2")
 	theirs()
+	p.expect("#mine", "")
+	p.paste("#mine", "1")
 	p.reload()
 	p.expect("#live", "Live")
+	p.expect("#check-verdict", "Accepted")
 	p.eval("history.back()")
 	p.expect("#text", ownBoard)
+	p.expect("#mine", "2")
+	p.expect("#check-verdict", "Accepted")
 
 	theirs()
 	p.click("#board")
@@ -165,6 +171,12 @@ func TestABoardIsResizedEmptiedAndBroughtBack(t *testing.T) {
 	p.undo()
 	p.undo()
 	p.expect("#text", board)
+	p.expect("[name=size]", 2)
+	for _, refused := range []string{"0", "2.5", "1001"} {
+		p.retype("[name=size]", refused)
+		p.expect("#text", board)
+		p.press("#board")
+	}
 	p.redo()
 	p.expect("#text", grown)
 
@@ -179,7 +191,14 @@ func TestABoardIsResizedEmptiedAndBroughtBack(t *testing.T) {
 	p.expect("#text", corners)
 	p.expect("[name=cols]", 5)
 	p.retype("[name=cols]", "2")
-	p.expect("#text", "5 2\n.#\n##\n##\n##\n##\n")
+	const narrow = "5 2\n.#\n##\n##\n##\n##\n"
+	p.expect("#text", narrow)
+	p.undo()
+	p.expect("[name=cols]", 5)
+	p.retype("[name=size]", "5000")
+	p.expect("#text", corners)
+	p.redo()
+	p.expect("#text", narrow)
 }
 
 func TestWorkTooLargeForTheStoresIsKeptOrSaidToBeAtRisk(t *testing.T) {
@@ -188,23 +207,17 @@ func TestWorkTooLargeForTheStoresIsKeptOrSaidToBeAtRisk(t *testing.T) {
 	address := serve(t, server.Config{}).url + "#darts"
 	p := open(t, address, stillness)
 	p.expect("#answer", 37)
-	fill := func(store string, spare int) {
-		p.eval(`((store) => {
-			store.setItem("spare", "x".repeat(%d));
-			for (let size = 2 ** 23, key = 0; size >= 1; ) try { store.setItem(key++, "x".repeat(size)) } catch { size /= 2 }
-			if (store.spare) store.removeItem("spare");
-		})(%s)`, spare, store)
-	}
 	games := strings.Repeat("1S2S3S\n", 50)
-	fill("sessionStorage", 0)
+	p.fill("sessionStorage", 0)
 	p.paste("#text", games)
 	p.expectPart("#unsaved", "darts")
 
 	p.eval("sessionStorage.clear(), localStorage.clear()")
-	fill("sessionStorage", 200)
-	fill("localStorage", 200)
+	p.fill("sessionStorage", 200)
+	p.fill("localStorage", 200)
 	p.paste("#text", games+"1D2D3D\n")
 	p.expect("#unsaved", "")
+	p.awaitSave()
 	p.reload()
 	for _, p := range []*page{open(t, address, stillness), p} {
 		p.expect("#text", games+"1D2D3D\n")

@@ -75,8 +75,8 @@ for (const [name, typed, answer, file, output] of [
     await expect(page, "#output", output);
 
     await page.click('[aria-label="Contest output"] .copy');
-    await expect(page, '[aria-label="Contest output"] .hint', "Copied.");
-    await select(page, "#mine");
+    await expect(page, '[aria-label="Contest output"] .copied', "Copied.");
+    await page.click('[aria-label="Check your program"] .hint');
     await withControl(page, "v");
     await expect(page, "#check-verdict", "Accepted");
     await page.click('[aria-label="Contest output"] .download');

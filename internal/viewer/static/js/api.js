@@ -48,7 +48,7 @@ async function persist(attempt, signal, { ask = true }) {
         signal.throwIfAborted();
         if (!(error instanceof ApiError)) throw error;
         if (error.code === "unauthenticated" && ask && (await askForToken(token))) continue;
-        if (error.code !== "unavailable" && !error.retryDelay) throw error;
+        if (!error.mayPass) throw error;
         setbacks.set(key, error.message);
         showSetback();
         // The jitter keeps a crowd of watchers from coming back all at once.

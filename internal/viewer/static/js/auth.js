@@ -57,7 +57,9 @@ function showDialog(again) {
   );
   const dialog = h("dialog", { class: "card", "aria-labelledby": "token-title" }, form);
   document.body.append(dialog);
-  dialog.showModal();
+  // Over a page that is in use it leaves the focus alone, or it would take the keys meant for that.
+  if (document.querySelector(".stage")) Object.assign(dialog, { open: true, role: "alertdialog" });
+  else dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       const given = dialog.returnValue === "entered";

@@ -20,6 +20,10 @@ const PLAIN_WORDS = {
   ERROR_REASON_REPLY_TOO_LARGE: "This is too large for the server to send back. The puzzle command has no such limit.",
 };
 
+/** The codes that find fault with a request or its caller. Any other failure may pass. */
+const LASTING =
+  /^(invalid_argument|out_of_range|failed_precondition|resource_exhausted|not_found|unimplemented|permission_denied|unauthenticated)$/;
+
 /** A failed call. Its message leaves out the field of the request, which means nothing to a user. */
 export class ApiError extends Refusal {
   /** @param {Api.Failure} failure */
@@ -43,6 +47,7 @@ export class ApiError extends Refusal {
     this.mayBeMap = hint !== undefined;
     /** How long the server asks to be left alone, in milliseconds, or 0. */
     this.retryDelay = milliseconds(detail.retryDelay ?? "0s");
+    this.mayPass = this.retryDelay > 0 || !LASTING.test(code);
   }
 }
 
@@ -87,18 +92,21 @@ async function post({ method, token, signal }, contentType, body) {
   const headers = { "Content-Type": contentType, ...(token && { Authorization: `Bearer ${token}` }) };
   // The URL is relative, so that the viewer works under a proxy's path prefix.
   const response = await fetch(`puzzled.v1.${method}`, { method: "POST", headers, body, signal }).catch(lost);
-  if (response.ok) return response;
+  if (response.ok && response.headers.get("Content-Type")?.startsWith(contentType)) return response;
   const failure = await response.json().catch(() => null);
   if (typeof failure?.code === "string") throw new ApiError(failure);
-  // The answer is a proxy's, and these are how one says that the server is away.
-  const code = [429, 502, 503, 504].includes(response.status) ? "unavailable" : "unknown";
-  throw new ApiError({ code, message: `The server answered HTTP ${response.status}` });
+  // The answer is a proxy's.
+  if (response.status === 413) throw new Refusal(PLAIN_WORDS.ERROR_REASON_REQUEST_TOO_LARGE);
+  const message = [200, 401, 403].includes(response.status)
+    ? "Another page answered in the server's place. If that is to sign in, reload; your work is kept"
+    : `The server answered HTTP ${response.status}`;
+  throw new ApiError({ code: "unavailable", message });
 }
 
 /** @param {Attempt} attempt */
 export async function unary(attempt) {
   const response = await post(attempt, "application/json", JSON.stringify(attempt.request));
-  return JSON.parse(await response.text().catch(lost));
+  return response.json().catch(lost);
 }
 
 /**

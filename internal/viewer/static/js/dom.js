@@ -77,7 +77,7 @@ export function setText(element, text) {
  * @param {EventTarget | null} target
  */
 export function takesText(target) {
-  const fields = "textarea, select, dialog *, input:not([type=range], [type=radio], [type=checkbox])";
+  const fields = "textarea, select, input:not([type=range], [type=radio], [type=checkbox])";
   return target instanceof Element && target.matches(fields);
 }
 

@@ -82,7 +82,7 @@ function mount(puzzle, view, signal) {
   const jump = (label, target) => {
     const onclick = () => {
       target.scrollIntoView();
-      (target.querySelector("textarea") ?? target.querySelector("select"))?.focus({ preventScroll: true });
+      (target.querySelector("textarea") ?? target).focus({ preventScroll: true });
     };
     return h("button", { type: "button", class: "link", onclick }, label);
   };

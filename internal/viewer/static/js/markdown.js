@@ -2,6 +2,7 @@
 // tables and blocks of code, with code and emphasis inside a line. All else stays text.
 
 import { h } from "./dom.js";
+import { codeBlock } from "./widgets.js";
 
 /** A fenced block, or else the lines up to the next empty one. */
 const BLOCK = /^```.*\n([\s\S]*?)^```$|^.+(?:\n.+)*/gm;
@@ -13,8 +14,7 @@ const ITEM = /^(?:-|\d+\.) +/m;
  */
 export function renderMarkdown(source, below) {
   return Array.from(source.matchAll(BLOCK), ([text, code]) => {
-    // What may scroll sideways must be within a keyboard's reach.
-    if (code !== undefined) return h("pre", { tabindex: 0 }, code);
+    if (code !== undefined) return codeBlock(code);
     const [, hashes, title] = /^(#+) (.*)$/.exec(text) ?? [];
     if (hashes) return h(/** @type {"h6"} */ (`h${Math.min(6, below + hashes.length)}`), {}, ...inline(title));
     if (text.startsWith("|")) return table(text.split("\n"));

@@ -1,6 +1,6 @@
 // Moves text into and out of the page, by files and by the clipboard.
 
-import { h } from "./dom.js";
+import { h, takesText } from "./dom.js";
 import { Latest, Refusal } from "./tasks.js";
 
 /** The largest request that a server takes unless it is told otherwise. */
@@ -17,7 +17,7 @@ export const NO_FILE = { file: "", encoding: "" };
 
 /**
  * Returns a button that opens a file, and the place for its failures. A file that is
- * dropped on the zone is opened too.
+ * dropped on the zone is opened too, and so is a text that is pasted there outside any field.
  * @param {string} id
  * @param {HTMLElement} zone
  * @param {(text: string, origin: Origin) => void} opened
@@ -48,8 +48,18 @@ export function fileOpener(id, zone, opened, page) {
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     zone.addEventListener(type, onDrag, { signal: page });
   }
+  const onPaste = (/** @type {ClipboardEvent} */ event) => {
+    // With the focus on a button, the event goes to wherever text was last selected.
+    const aim = document.activeElement ?? document.body;
+    const text = event.clipboardData?.getData("text");
+    if (!text || takesText(aim) || (aim.closest(".study > *, .result") ?? document.body) !== zone) return;
+    event.preventDefault();
+    task.cancel();
+    opened(text, NO_FILE);
+  };
+  document.addEventListener("paste", onPaste, { signal: page });
   const button = h("button", { type: "button", class: "small", onclick: () => picker.click() }, "Open a file");
-  return { button: h("div", {}, button, picker), alert: task.alert };
+  return { button: h("div", {}, button, picker), task };
 }
 
 /**

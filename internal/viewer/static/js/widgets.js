@@ -48,7 +48,8 @@ export function enable(button, enabled) {
 export function card(heading, ...children) {
   const [title, ...controls] = typeof heading === "string" ? [heading] : heading;
   const header = h("header", {}, h("h2", {}, title), ...controls);
-  return h("section", { class: "card", "aria-label": title }, header, ...children);
+  // A click anywhere in it brings the focus, and so the keys and pastes that follow.
+  return h("section", { class: "card", "aria-label": title, tabindex: -1 }, header, ...children);
 }
 
 /** @param {string} id */
@@ -68,6 +69,16 @@ export function showBadge(element, state) {
 /** @param {import("./dom.js").Attributes} attributes */
 export function codeArea(attributes) {
   return h("textarea", { wrap: "off", spellcheck: "false", autocomplete: "off", autocapitalize: "off", ...attributes });
+}
+
+/**
+ * Shows a text in a fixed-width font. Its sentences wrap, and its drawings scroll sideways, which
+ * must be within a keyboard's reach.
+ * @param {string} text
+ */
+export function codeBlock(text) {
+  const lines = text.split(/^/m).map((line) => (/\p{Ll}{3}|\p{Lo}/u.test(line) ? h("span", {}, line) : line));
+  return h("pre", { tabindex: 0 }, ...lines);
 }
 
 /**

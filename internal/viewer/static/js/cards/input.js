@@ -2,8 +2,8 @@
 // viewer accepts just what the command line does.
 
 import { bindText } from "../document/fields.js";
-import { h, takesText } from "../dom.js";
-import { fileOpener, NO_FILE } from "../transfer.js";
+import { h } from "../dom.js";
+import { fileOpener } from "../transfer.js";
 import { card, codeArea } from "../widgets.js";
 
 /**
@@ -12,39 +12,44 @@ import { card, codeArea } from "../widgets.js";
  * @param {Api.Puzzle} options.puzzle
  * @param {import("../document/document.js").Doc<S>} options.doc
  * @param {import("../document/reading.js").Reading<S, any>} options.reading
- * @param {(text: string, whole: boolean, origin?: import("../transfer.js").Origin) => Partial<S>} options.withText
- *   the edit that a new text makes. It has an origin if it takes the place of all the old one
+ * @param {Partial<S>} [options.unwritten] what is held beside the text, as it is once that has been typed in
  * @param {Node[]} [options.settings] for how the text is read
  * @param {AbortSignal} page
  */
-export function inputCard({ puzzle, doc, reading, withText, settings = [] }, page) {
-  const text = codeArea({ id: "text", rows: 6, "aria-label": "Input", "aria-describedby": "text-error" });
+export function inputCard({ puzzle, doc, reading, unwritten, settings = [] }, page) {
+  const text = codeArea({
+    id: "text",
+    rows: 6,
+    "data-edits": true,
+    "aria-label": "Input",
+    "aria-describedby": "text-error",
+  });
   /** Whether the text came all at once, so that its user now looks for the answer. */
   let arrived = false;
-  /** @type {typeof withText} */
-  const write = (value, whole, origin) => {
-    arrived = whole;
-    return withText(value, whole, origin);
-  };
-  /** Whether the edit under way replaces all that the field held. */
-  let replacing = false;
+  /** What the edit under way leaves outside the selection, if there is one. Autofill gives no warning, and leaves nothing. */
+  let spared = /** @type {string | undefined} */ ("");
   text.addEventListener("beforeinput", () => {
-    replacing = text.value !== "" && text.selectionEnd - text.selectionStart === text.value.length;
+    const { value, selectionStart, selectionEnd } = text;
+    spared = selectionEnd > selectionStart ? value.slice(0, selectionStart) + value.slice(selectionEnd) : undefined;
   });
-  /** @type {typeof withText} */
-  const typed = (value, pasted) => {
-    const origin = replacing ? NO_FILE : undefined;
-    replacing = false;
-    return write(value, pasted, origin);
+  /** @type {(value: string, run: symbol | undefined) => void} */
+  const write = (value, run) => {
+    const replaced = spared?.trim() === "" || !value;
+    spared = "";
+    arrived = !run;
+    if (replaced) return doc.start(value, undefined, run);
+    // A field has only LF, and the file's own line ends must outlast a keystroke.
+    const [end = "\n"] = /\r\n?|\n/.exec(doc.state.text) ?? [];
+    doc.edit(/** @type {Partial<S>} */ ({ ...unwritten, text: value.replaceAll("\n", end) }), run);
   };
-  bindText(text, doc, { read: (state) => state.text, write: typed }, page);
-  const opener = fileOpener("file", document.body, (value, origin) => doc.edit(write(value, true, origin)), page);
-
-  const onPaste = (/** @type {ClipboardEvent} */ { target, clipboardData }) => {
-    const value = clipboardData?.getData("text");
-    if (value && !takesText(target)) doc.edit(write(value, true, NO_FILE));
+  bindText(text, doc, { read: (state) => state.text, write }, page);
+  /** @type {Parameters<typeof fileOpener>[2]} */
+  const opened = (value, origin) => {
+    arrived = true;
+    doc.start(value, origin);
   };
-  document.addEventListener("paste", onPaste, { signal: page });
+  const opener = fileOpener("file", document.body, opened, page);
+  doc.watch(["text"], () => opener.task.cancel(), page);
 
   reading.events.addEventListener("change", () => {
     text.ariaInvalid = String(reading.refusal !== undefined);
@@ -56,8 +61,8 @@ export function inputCard({ puzzle, doc, reading, withText, settings = [] }, pag
     arrived = false;
   });
 
-  const limits = h("p", { class: "hint" }, `Paste or drop a file anywhere. Limit: ${puzzle.serviceLimits}.`);
-  return card(["Input", opener.button], text, opener.alert, ...reading.messages, ...settings, limits);
+  const limits = h("p", { class: "hint" }, `Paste on the page, or drop a file on it. Limit: ${puzzle.serviceLimits}.`);
+  return card(["Input", opener.button], text, opener.task.alert, ...reading.messages, ...settings, limits);
 }
 
 /** Brings the answer into sight, with the board that is under or beside it. */

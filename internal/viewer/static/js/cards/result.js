@@ -16,6 +16,7 @@ export class ResultCard {
   #result;
   #field;
   #note = h("p", { class: "hint", role: "status" });
+  #copied = h("p", { class: "hint copied", role: "status" });
   #buttons = [
     h("button", { type: "button", class: "small copy", onclick: () => this.#copy() }, "Copy"),
     h("button", { type: "button", class: "small download", onclick: () => this.#download() }, "Download"),
@@ -27,21 +28,26 @@ export class ResultCard {
    */
   constructor(title, field) {
     this.#field = codeArea({ ...field, readonly: true, "aria-label": title });
-    this.element = card([title, ...this.#buttons], this.#field, this.#note);
+    this.element = card([title, ...this.#buttons], this.#field, this.#note, this.#copied);
+    this.element.classList.add("result");
     this.show(undefined);
   }
 
-  /** @param {Result | undefined} result unset while there is none */
-  show(result) {
+  /**
+   * @param {Result | undefined} result unset while there is none
+   * @param {string} [lack] why there will be none
+   */
+  show(result, lack) {
     const { text = "", proven = true } = result ?? {};
     this.#result = result;
     this.#field.value = text.slice(0, SHOWN);
-    setText(this.#note, [!proven && UNPROVEN, text.length > SHOWN && CUT].filter(Boolean).join(" "));
+    setText(this.#note, [lack, !proven && UNPROVEN, text.length > SHOWN && CUT].filter(Boolean).join(" "));
+    setText(this.#copied, "");
     for (const button of this.#buttons) enable(button, result !== undefined);
   }
 
   async #copy() {
-    if (this.#result) setText(this.#note, await copy(this.#field, this.#result.text));
+    if (this.#result) setText(this.#copied, await copy(this.#field, this.#result.text));
   }
 
   #download() {

@@ -1,18 +1,15 @@
 // Shows a search as it runs: the best answer, the bound that closes in on it, and
 // whether the two have met.
 
+import { isProven, merged, recordOf } from "../best.js";
 import { bindChoice } from "../document/fields.js";
 import { h, setText, svg } from "../dom.js";
 import { Latest } from "../tasks.js";
 import { answer, badge, card, enable, labelled, select, showBadge } from "../widgets.js";
 
 /**
- * @typedef {object} Standing
- * @property {Api.Status} status
- * @property {number | undefined} best unset while there is no answer
- * @property {number} bound
- * @property {Api.StopReason | undefined} [stop] why the server ended the search before a proof
- * @property {number | undefined} [claim] the bound that a live link holds, if the server could not check it
+ * @template [W=unknown]
+ * @typedef {import("../best.js").Standing<W>} Standing
  */
 
 /**
@@ -20,13 +17,10 @@ import { answer, badge, card, enable, labelled, select, showBadge } from "../wid
  * @typedef {(standing: Standing) => {value: string, unit: string, detail: string}} Wording
  */
 
+/** @typedef {{best: number, bound: number, at: number}} Point */
+
 /** A search that is over sooner than `after`, in milliseconds, gets no chart to push the page about. */
 const CHART = { width: 300, height: 56, after: 200 };
-
-/** @param {Api.Status} status */
-export function isProven(status) {
-  return status === "SEARCH_STATUS_OPTIMAL" || status === "SEARCH_STATUS_INFEASIBLE";
-}
 
 /** @type {Record<Api.StopReason, string>} */
 const ADVICE = {
@@ -46,10 +40,13 @@ function advice(standing) {
 /** The part of a document that this card sets. */
 export const SEARCH_SETTINGS = { limit: "10s" };
 
+/** @template W */
 export class SearchCard {
   #options;
   #task;
-  /** @type {(Standing & {at: number})[]} */
+  /** @type {Standing<W> | undefined} The best so far. */
+  standing;
+  /** @type {Point[]} */
   #history = [];
   /** @type {AbortController | undefined} Set while a search runs. */
   #stopper;
@@ -70,7 +67,12 @@ export class SearchCard {
 
   /**
    * @param {import("../document/document.js").Doc<import("../document/document.js").Work & typeof SEARCH_SETTINGS>} doc
-   * @param {{wording: Wording, again: () => void, settings: HTMLElement[]}} options
+   * @param {object} options
+   * @param {1 | -1} options.sense 1 if more is better
+   * @param {Wording} options.wording
+   * @param {() => void} options.again
+   * @param {() => void} options.moved is called when there is a new standing
+   * @param {HTMLElement[]} options.settings
    * @param {AbortSignal} page
    */
   constructor(doc, options, page) {
@@ -90,24 +92,43 @@ export class SearchCard {
   }
 
   get #mayRepeat() {
-    const latest = this.#history.at(-1);
-    return !this.#lack && !this.#stopper && !(latest && isProven(latest.status));
+    return !this.#lack && !this.#stopper && !this.#proven;
+  }
+
+  get #proven() {
+    return this.standing !== undefined && isProven(this.standing.status);
   }
 
   /**
-   * Runs a search in place of any other.
-   * @param {(signal: AbortSignal) => Promise<void>} search calls `report` as it goes
-   * @param {() => void} settle is called once it has ended or been stopped, but not if it was replaced
+   * Runs a search in place of any other. It goes on from the standing on show, and from the best
+   * that this browser has had for the problem.
+   * @param {object} problem all that the answer depends on
+   * @param {object} steps
+   * @param {(signal: AbortSignal) => Promise<void>} steps.prepare
+   * @param {(report: (standing: Standing<W>) => void, signal: AbortSignal) => Promise<void>} steps.search
+   * @param {() => void} steps.settle is called once it has ended or been stopped, but not if it was replaced
    */
-  run(search, settle) {
-    this.clear(undefined);
+  run(problem, { prepare, search, settle }) {
+    this.#lack = undefined;
+    this.#history = [];
+    if (this.standing) this.standing = { ...this.standing, stop: undefined, claim: undefined };
     this.#task.run(async (signal) => {
       const stopper = new AbortController();
       signal.addEventListener("abort", () => stopper.abort());
       this.#stopper = stopper;
       this.#render();
       try {
-        await search(stopper.signal);
+        await prepare(stopper.signal);
+        const { known, keep } = await recordOf(problem);
+        stopper.signal.throwIfAborted();
+        /** @param {Standing<any>} next */
+        const report = (next) => {
+          this.show(merged(this.standing, next, this.#options.sense));
+          keep(/** @type {Standing<W>} */ (this.standing));
+          if (this.#proven && !isProven(next.status)) stopper.abort();
+        };
+        if (known) report(known);
+        if (!this.#proven) await search(report, stopper.signal);
       } catch (error) {
         if (!stopper.signal.aborted) throw error;
       } finally {
@@ -120,32 +141,36 @@ export class SearchCard {
     });
   }
 
-  /** @param {Standing} standing */
-  report(standing) {
+  /** @param {Standing<W>} standing */
+  show(standing) {
+    const { best, bound } = standing;
+    this.standing = standing;
     this.#lack = undefined;
-    this.#history.push({ ...standing, at: performance.now() });
+    if (best !== undefined) this.#history.push({ best, bound, at: performance.now() });
     this.#render();
+    this.#options.moved();
   }
 
   /**
    * Ends any search, and forgets its answer.
-   * @param {"waiting" | "refused" | undefined} lack why there is no input to search, if there is none
+   * @param {"waiting" | "refused"} lack why there is no input to search
    */
   clear(lack) {
     this.#task.cancel();
     this.#stopper = undefined;
+    this.standing = undefined;
     this.#history = [];
     this.#lack = lack;
     this.#render();
   }
 
   #render() {
-    const latest = this.#history.at(-1);
+    const latest = this.standing;
     const running = this.#stopper !== undefined;
     const { value, unit, detail } = latest ? this.#options.wording(latest) : { value: "–", unit: "", detail: "" };
     let verdict = running || this.#lack === "waiting" ? "Waiting" : "No answer";
     if (latest && running) verdict = "Searching";
-    else if (latest) verdict = isProven(latest.status) ? "Proven" : "Not proven";
+    else if (latest) verdict = this.#proven ? "Proven" : "Not proven";
 
     // A screen reader waits for the outcome, and is not read each step towards it.
     this.#outcome.ariaBusy = String(running);
@@ -160,10 +185,9 @@ export class SearchCard {
 
 /**
  * Plots the answer and the bound against time, if either has moved.
- * @param {(Standing & {at: number})[]} history
+ * @param {Point[]} points
  */
-function chart(history) {
-  const points = history.flatMap(({ best, bound, at }) => (best === undefined ? [] : [{ best, bound, at }]));
+function chart(points) {
   const first = points[0];
   const last = points[points.length - 1];
   if (!first || last.at - first.at < CHART.after || (first.best === last.best && first.bound === last.bound)) return [];

@@ -19,14 +19,13 @@ const FIXED_STYLES = ["edge", "extreme"];
  * @param {object} options
  * @param {Api.Puzzle} options.puzzle
  * @param {import("../document/document.js").Doc<import("../document/document.js").Work>} options.doc
- * @param {(text: string) => void} options.start replaces the input
  * @param {() => void} options.empty
  * @param {string} options.style what Random starts out asking for
  * @param {Knob[]} options.knobs
  * @param {() => Record<string, number>} [options.size] the numbers that Random takes from the board on show
  * @param {AbortSignal} page
  */
-export function startersCard({ puzzle, doc, start, empty, style: firstStyle, knobs, size }, page) {
+export function startersCard({ puzzle, doc, empty, style: firstStyle, knobs, size }, page) {
   const task = new Latest(page);
   // A reply that came after a later edit would replace it.
   doc.watch(["text"], () => task.cancel(), page);
@@ -58,7 +57,7 @@ export function startersCard({ puzzle, doc, start, empty, style: firstStyle, kno
     };
     const labels = Object.fromEntries(knobs.map(({ name, label }) => [name, label]));
     task.run(async (signal) => {
-      start((await call("JudgeService/GenerateInput", request, signal).catch(naming(labels))).text);
+      doc.start((await call("JudgeService/GenerateInput", request, signal).catch(naming(labels))).text);
       showAnswer();
     });
   };
@@ -72,7 +71,7 @@ export function startersCard({ puzzle, doc, start, empty, style: firstStyle, kno
   };
   const fields = [labelled("Style", style), ...inputs.map((input, i) => labelled(knobs[i].label, input))];
   return card(
-    ["Start from", button("example", "Example", () => start(puzzle.example)), button("empty", "Empty", empty)],
+    ["Start from", button("example", "Example", () => doc.start(puzzle.example)), button("empty", "Empty", empty)],
     h("form", { class: "row", oninput, onsubmit }, ...fields, h("button", { id: "random" }, "Random")),
     task.alert,
   );

@@ -10,14 +10,24 @@ import { lastSteps, stepTo, valuesOf } from "./steps.js";
  * What every page's document holds. A page adds its own settings.
  * @typedef {object} Work
  * @property {string} text the input
- * @property {string} output what the user's own program printed for it
+ * @property {string} file the name of the file that it came from, if it did
+ * @property {string} encoding that file's, if it had a byte order mark
+ * @property {number} arrival changes when another input takes its place, and not when it is edited
+ * @property {string} output what the user's own program printed
+ * @property {boolean} stale whether the input has changed since then
  * @property {Record<string, string>} random the choices beside the Random button
+ */
+
+/**
+ * A document as it is stored. Its edition changes with its work, and not with how that is looked at.
+ * @template S
+ * @typedef {{state: S, past: Step[], future: Step[], edition?: number}} Saved
  */
 
 /** How long a run of edits must pause before the server is asked, in milliseconds. */
 export const PAUSE = 150;
 /** How much of a history is held, in characters. */
-const ROOM = 50e6;
+const ROOM = 20e6;
 
 /** @template {Work} S */
 export class Doc {
@@ -28,18 +38,32 @@ export class Doc {
   /** The steps to undo and to redo, each with the nearest last. */
   past;
   future;
+  edition;
+  #ofInput;
+  /** @type {Step[]} What there was to redo when the present run began. */
+  #displaced = [];
   /** @type {Partial<S>} */
   #preview = {};
   /** @type {symbol | undefined} */
   #run;
   #changes = new EventTarget();
 
-  /** @param {{state: S, past: Step[], future: Step[]}} saved */
-  constructor({ state, past, future }) {
+  /**
+   * @param {Saved<S>} saved
+   * @param {Partial<S>} ofInput the settings that belong to one input, as they start out
+   */
+  constructor({ state, past, future, edition }, ofInput) {
     this.state = state;
     this.own = state;
     this.past = past;
     this.future = future;
+    this.edition = edition;
+    this.#ofInput = ofInput;
+  }
+
+  /** @returns {Saved<S>} */
+  get saved() {
+    return { state: this.own, past: [...this.past], future: [...this.future], edition: this.edition };
   }
 
   /** Whether the last change was a keystroke or a stroke of the brush, which more may follow. */
@@ -52,15 +76,39 @@ export class Doc {
   }
 
   /**
-   * Makes a change that can be undone. Under a preview, it first makes that the user's own.
+   * Makes a change that can be undone. Under a preview, a change of the input first makes that
+   * the user's own, and any other changes only the preview.
    * @param {Partial<S>} changes
    * @param {symbol} [run] edits of one run are undone as one
    */
   edit(changes, run) {
     if (holds(this.state, changes)) return;
+    if (this.previewing && changes.text === undefined) return this.preview({ ...this.#preview, ...changes });
     this.#adopt();
     this.#record(changes, run);
     this.#publish();
+  }
+
+  /**
+   * Puts another input in place of this one, and of all that belongs to it.
+   * @param {string} text
+   * @param {import("../transfer.js").Origin} [origin]
+   * @param {symbol} [run]
+   */
+  start(text, origin, run) {
+    const arrival = text === this.state.text ? this.state.arrival : Math.random();
+    this.edit({ ...this.#ofInput, ...origin, text, arrival }, run);
+  }
+
+  /**
+   * Takes back a run that is under way, and leaves the history as it was before.
+   * @param {symbol} run
+   */
+  cancel(run) {
+    if (run !== this.#run) return;
+    this.#travel(this.past, []);
+    this.future = this.#displaced;
+    this.preview({});
   }
 
   /** Makes what is previewed the user's own, as an edit. */
@@ -80,7 +128,7 @@ export class Doc {
 
   /**
    * Changes how the work is looked at, which is kept but is no edit. A history holds only
-   * parts of texts, so a text that is ever edited must never be adjusted.
+   * parts of texts, so a long text must never be adjusted.
    * @param {Partial<S>} changes
    */
   adjust(changes) {
@@ -156,7 +204,10 @@ export class Doc {
    * @param {symbol} [run]
    */
   #record(changes, run) {
-    if (run === undefined || run !== this.#run) this.past = [...lastSteps(this.past, ROOM), {}];
+    if (run === undefined || run !== this.#run) {
+      this.past = [...lastSteps(this.past, ROOM), {}];
+      this.#displaced = this.future;
+    }
     this.future = [];
     this.#run = run;
     this.#rewrite(changes);
@@ -164,10 +215,12 @@ export class Doc {
 
   /**
    * Changes the present state, and leaves the states before and after it as they were.
-   * @param {Partial<S>} changes
+   * @param {Partial<S>} asked
    */
-  #rewrite(changes) {
+  #rewrite(asked) {
     const before = this.own;
+    const changes = (asked.text ?? before.text) === before.text ? asked : { stale: true, ...asked };
+    this.edition = Math.random();
     this.own = { ...before, ...changes };
     for (const steps of [this.past, this.future]) {
       const step = steps.pop();
@@ -183,6 +236,7 @@ export class Doc {
     const step = from.pop();
     if (!step) return;
     const before = this.own;
+    this.edition = Math.random();
     this.own = { ...before, ...valuesOf(step, before) };
     to.push(stepTo(pick(before, step), this.own));
   }

@@ -1,6 +1,6 @@
 // Ties controls to a document: each shows a part of it, and writes its user's changes back.
 
-import { h, letterOf } from "../dom.js";
+import { h, letterOf, takesText } from "../dom.js";
 import { enable, iconButton } from "../widgets.js";
 import { PAUSE } from "./document.js";
 import { difference } from "./steps.js";
@@ -22,7 +22,8 @@ const LONG = 50e3;
  * @template {Work} S
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  * @param {Doc<S>} doc
- * @param {{read: (state: S) => string, write: (value: string, pasted: boolean) => Partial<S>}} part
+ * @param {{read: (state: S) => string, write: (value: string, run: symbol | undefined) => void}} part
+ *   A keystroke belongs to a run, and a paste to none
  * @param {AbortSignal} page
  */
 export function bindText(field, doc, { read, write }, page) {
@@ -39,7 +40,7 @@ export function bindText(field, doc, { read, write }, page) {
     const goesOn = shown.length - head - tail <= KEYSTROKE && kind === typing.kind && at - typing.at < NEW_THOUGHT;
     typing = { run: goesOn ? typing.run : Symbol(), kind, at };
     held = shown = field.value;
-    doc.edit(write(shown, pasted), pasted ? undefined : typing.run);
+    write(shown, pasted ? undefined : typing.run);
   });
 
   // A phone's keyboard pastes by typing, and a browser then makes an edit of each line.
@@ -55,6 +56,7 @@ export function bindText(field, doc, { read, write }, page) {
     clearTimeout(timer);
     if (held === read(doc.state)) return;
     held = read(doc.state);
+    if (held.replace(/\r\n?/g, "\n") === shown) return;
     field.value = held;
     const caret = field.value.length - difference(shown, field.value).tail;
     shown = field.value;
@@ -79,6 +81,7 @@ export function bindText(field, doc, { read, write }, page) {
  */
 export function bindChoice(control, doc, { key, by }, page) {
   const property = control.type === "checkbox" ? "checked" : "value";
+  control.toggleAttribute("data-edits", by === "edit");
   control.addEventListener("change", () =>
     doc[by](/** @type {Partial<S>} */ ({ [key]: Reflect.get(control, property) })),
   );
@@ -87,9 +90,13 @@ export function bindChoice(control, doc, { key, by }, page) {
 
 export const historyKeys = { "Ctrl Z": "Undo; with Shift, redo" };
 
+/** @param {EventTarget | null} target */
+const keepsOwn = (target) => takesText(target) && !(/** @type {Element} */ (target).matches("[data-edits]"));
+
 /**
- * Returns the buttons to undo and redo. Their keys work anywhere on the page, in place of
- * each field's own history, which knows nothing of the edits that were made outside it.
+ * Returns the buttons to undo and redo. In a field that edits the input, marked `data-edits`,
+ * their keys take the place of its own history, which knows nothing of the edits that were made
+ * outside it. Any other field keeps its own.
  * @param {Doc<Work>} doc
  * @param {AbortSignal} page
  */
@@ -104,9 +111,9 @@ export function historyControls(doc, page) {
 
   /** @type {(event: Event, action: "undo" | "redo") => void} */
   const take = (event, action) => {
-    if (document.querySelector("dialog[open]")) return;
-    event.preventDefault();
-    doc[action]();
+    // With nothing left to undo in one field, Chromium goes on to the one that was typed in before.
+    if (!keepsOwn(event.target) || event.target !== document.activeElement) event.preventDefault();
+    if (!keepsOwn(document.activeElement)) doc[action]();
   };
   const onKey = (/** @type {KeyboardEvent} */ event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey) return;

@@ -5,6 +5,9 @@
 /** @typedef {Record<string, Splice | {value: unknown}>} Step */
 /** @typedef {Record<string, any>} Values */
 
+/** About what a step takes besides its long texts, in characters. A shorter text is held whole. */
+const OVERHEAD = 200;
+
 /**
  * Returns the splice that makes one text of another.
  * @param {string} from
@@ -31,7 +34,7 @@ export function stepTo(values, state) {
   return Object.fromEntries(
     Object.entries(values).map(([key, value]) => [
       key,
-      typeof value === "string" ? difference(state[key], value) : { value },
+      typeof value === "string" && value.length > OVERHEAD ? difference(state[key], value) : { value },
     ]),
   );
 }
@@ -52,9 +55,6 @@ export function valuesOf(step, state) {
     ]),
   );
 }
-
-/** About what a step takes besides its texts, in characters. */
-const OVERHEAD = 200;
 
 /**
  * Returns as many of the last steps as fit.

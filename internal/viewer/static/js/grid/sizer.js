@@ -9,6 +9,7 @@ import { h, setText } from "../dom.js";
  * @property {(board: B) => number[]} measure
  * @property {(sides: number[]) => string} fault says why a size is too large, or is ""
  * @property {(board: B, sides: number[], run: symbol) => void} resize
+ * @property {(board: B, run: symbol) => void} restore takes back all the resizing of a run
  */
 
 /** @template B */
@@ -32,7 +33,9 @@ export class Sizer {
   constructor(sizing) {
     this.#sizing = sizing;
     const on = { oninput: () => this.#resize(), onblur: () => this.show(this.#board, this.#inputs[0].readOnly) };
-    this.#inputs = sizing.sides.map(({ name }) => h("input", { name, type: "number", min: 1, ...on }));
+    this.#inputs = sizing.sides.map(({ name }) =>
+      h("input", { name, type: "number", min: 1, "data-edits": true, ...on }),
+    );
     const fields = this.#inputs.map((input, i) => h("label", {}, sizing.sides[i].label, input));
     this.element = h("div", { class: "sizer" }, ...fields);
   }
@@ -60,13 +63,15 @@ export class Sizer {
   #resize() {
     if (!this.#board || this.#inputs.some(({ value }) => !value)) return;
     this.#origin ??= { board: this.#board, run: Symbol() };
+    const { board, run } = this.#origin;
     const sides = this.#inputs.map((input) => input.valueAsNumber);
     const whole = sides.every((side) => Number.isInteger(side) && side > 0);
     const fault = whole ? this.#sizing.fault(sides) : "A size is a whole number, from 1.";
     setText(this.alert, fault);
     this.#resizing = true;
     // A size that is refused puts back the board that its first digits had resized.
-    this.#sizing.resize(this.#origin.board, fault ? this.#sizing.measure(this.#origin.board) : sides, this.#origin.run);
+    if (fault || String(sides) === String(this.#sizing.measure(board))) this.#sizing.restore(board, run);
+    else this.#sizing.resize(board, sides, run);
     this.#resizing = false;
   }
 }

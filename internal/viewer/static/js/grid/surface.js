@@ -1,7 +1,7 @@
 // A grid on a canvas that can be zoomed, and edited by pointer or by keyboard. It has
 // two layers, so that what moves is drawn without the many cells that do not.
 
-import { h, setText, takesText } from "../dom.js";
+import { h, setText } from "../dom.js";
 import { darkScheme, readPalette } from "../theme.js";
 import { enable, iconButton } from "../widgets.js";
 import { listenForGestures } from "./gestures.js";
@@ -37,7 +37,7 @@ const ZOOM_STEP = 1.6;
 
 /** What every surface answers to, for a page's list of keys. */
 export const surfaceKeys = {
-  Arrows: "Move the cursor on the board; with Shift, by ten",
+  Arrows: "Move the cursor, once a click or Tab has reached the board; with Shift, by ten",
   "+ −": "Zoom, as do a pinch and Ctrl with the wheel",
 };
 
@@ -49,6 +49,8 @@ export class Surface {
   #cursorShows = false;
   #pendingFrame = 0;
   #covered = true;
+  /** Whether the drag under way has reached a cell. */
+  #stroking = false;
   /** Whether a finger's drag paints. Until it is asked to, it scrolls the page. */
   #fingerPaints = false;
   #cells = h("canvas");
@@ -84,7 +86,7 @@ export class Surface {
     this.controls = h("div", { class: "buttons zoom" }, ...(editor?.stroke ? [this.#brush] : []), ...this.#zoomButtons);
     this.#brush.id = "brush";
     this.#letFingerPaint(false);
-    if (editor) document.addEventListener("keydown", (event) => this.#keyDown(event, editor), { signal: page });
+    if (editor) this.area.addEventListener("keydown", (event) => this.#keyDown(event, editor));
     listenForGestures(this.area, {
       tap: (point, shifted) => this.#tap(point, shifted),
       paints: (finger) => editor?.stroke !== undefined && (!finger || this.#fingerPaints),
@@ -120,6 +122,11 @@ export class Surface {
     setText(this.#cover, "");
     delete this.element.dataset.lack;
     this.#zoom(resized ? 0 : 1);
+  }
+
+  /** Forgets the zoom, which was another grid's. */
+  fit() {
+    this.#zoom(0);
   }
 
   /**
@@ -211,7 +218,9 @@ export class Surface {
   #tap(point, shifted) {
     const place = this.#viewport.placeAt(point);
     const cell = this.#viewport.nearestCell(place);
-    if (this.#covered || cell.row !== Math.round(place.row) || cell.col !== Math.round(place.col)) return;
+    // A tap beside the grid must not give the keys to a cursor that does not show.
+    if (this.#covered || cell.row !== Math.round(place.row) || cell.col !== Math.round(place.col))
+      return this.area.blur();
     this.#cursor = cell;
     if (shifted) this.#grid.editor?.inspect?.(place, this.#viewport.cell);
     else this.#grid.editor?.press(cell);
@@ -220,37 +229,33 @@ export class Surface {
 
   /**
    * Visits the cells along a line, since a quick hand jumps many between two events.
-   * Each shares a side with the one before, so that a stroke makes a corridor.
+   * Each shares a side with the one before, so that a stroke makes a corridor. What lies
+   * beside the grid, or out of sight, is passed over.
    * @param {import("./gestures.js").Point} from
    * @param {import("./gestures.js").Point} to
    * @param {boolean} first
    */
   #stroke(from, to, first) {
+    if (first) this.#stroking = false;
     if (this.#covered) return;
-    const [start, end] = [from, to].map((point) => this.#viewport.nearestCell(this.#viewport.placeAt(point)));
+    const { firstRow, lastRow, firstCol, lastCol } = this.#viewport.projection();
+    const [start, end] = [from, to].map((point) => {
+      const { row, col } = this.#viewport.placeAt(point);
+      return { row: Math.round(row), col: Math.round(col) };
+    });
     const rows = Math.abs(end.row - start.row);
     const cols = Math.abs(end.col - start.col);
     for (let step = 0; step <= rows + cols; step++) {
       const down = Math.round((step * rows) / Math.max(1, rows + cols));
       const row = start.row + down * Math.sign(end.row - start.row);
       const col = start.col + (step - down) * Math.sign(end.col - start.col);
-      this.#grid.editor?.stroke?.({ row, col }, first && step === 0);
+      if (row < firstRow || row > lastRow || col < firstCol || col > lastCol) continue;
+      this.#cursor = { row, col };
+      this.#grid.editor?.stroke?.(this.#cursor, !this.#stroking);
+      this.#stroking = true;
     }
-  }
-
-  /**
-   * The keys work wherever the focus is, so long as the grid is in sight and the key means
-   * nothing to the element that has it.
-   * @param {KeyboardEvent} event
-   */
-  #hears({ key, target, metaKey, ctrlKey, altKey }) {
-    // Some layouts type a backslash with AltGr, which reads as Ctrl and Alt together.
-    if (this.#covered || metaKey || (ctrlKey && !altKey) || takesText(target)) return false;
-    if (target === this.area) return true;
-    const { top, bottom } = this.area.getBoundingClientRect();
-    if ((top + bottom) / 2 < 0 || (top + bottom) / 2 > innerHeight || key === " ") return false;
-    if (key === "Enter") return target === document.body;
-    return !ARROWS[key] || !(target instanceof Element && target.matches("input, [tabindex]"));
+    if (this.#stroking) this.area.focus({ preventScroll: true });
+    else this.area.blur();
   }
 
   /**
@@ -258,7 +263,8 @@ export class Surface {
    * @param {Editor} editor
    */
   #keyDown(event, editor) {
-    if (!this.#hears(event)) return;
+    // Some layouts type a backslash with AltGr, which reads as Ctrl and Alt together.
+    if (this.#covered || event.metaKey || (event.ctrlKey && !event.altKey)) return;
     const { key } = event;
     const arrow = ARROWS[key];
     if (arrow && !event.altKey) {
@@ -270,7 +276,6 @@ export class Surface {
     else if (key === "-") this.#zoom(1 / ZOOM_STEP);
     else if (!editor.type(this.#cursor, key)) return;
     event.preventDefault();
-    this.area.focus({ preventScroll: true });
     this.#viewport.reveal(this.#cursor);
     this.#showCursor(true);
   }

@@ -11,45 +11,54 @@
 /** @typedef {{from: number, to: number}} Span */
 
 /**
- * A case that is being typed may be empty or have blanks in it, and would not be found
- * again. So its span is kept, with the number of cases.
- * @typedef {{text: string, place: number, typed: (Span & {count: number}) | null}} Cases
+ * A case that was typed in the field may be empty or have blanks in it, and would not be found
+ * again. So the spans of those are kept. Stored work may have one span that is in no list.
+ * @typedef {{text: string, place: number, typed: Span[] | Span | null}} Cases
  */
 
 export const LINE = /\S(.*\S)?/g;
 export const WORD = /\S+/g;
 
 const FIRST_NUMBER = /^([^\S\r\n]*["'“”‘’＂＇]?[^\S\r\n]*)([\d０-９]\S*)/m;
-/** The lines at the top that have a word in them. A case with a stray letter is not one. */
-const TITLES = /^(?:[\r\n]*(?=.*\p{L}{2}).*[\r\n])*/u;
 
 /**
- * Returns the cases' spans, and the count above them if there is one.
- * @param {string} text
- * @param {Layout} layout
- */
-function survey(text, { counted, piece }) {
-  const first = FIRST_NUMBER.exec(text);
-  const start = first ? first.index + (counted ? first[0].length : 0) : 0;
-  const spans = Array.from(text.slice(start).matchAll(piece), ({ index, 0: found }) => ({
-    from: start + index,
-    to: start + index + found.length,
-  }));
-  return { spans, count: first?.[2] };
-}
-
-/**
- * Returns the case on show: its number, how many there are, and its span and text.
+ * Returns the cases' spans, in order.
  * @param {Cases} state
  * @param {Layout} layout
  */
-export function caseOnShow({ text, place, typed }, layout) {
-  if (typed) return { ...typed, place, value: text.slice(typed.from, typed.to) };
-  const { spans } = survey(text, layout);
+function survey({ text, typed }, { counted, piece }) {
+  const known = [typed ?? []].flat();
+  const rest = known.reduce((all, { from, to }) => all.slice(0, from) + "\n".repeat(to - from) + all.slice(to), text);
+  const first = FIRST_NUMBER.exec(rest);
+  const found = first ? first.index + (counted ? first[0].length : 0) : counted || !known.length ? 0 : Infinity;
+  const start = Math.min(found, ...known.map(({ from }) => from));
+  const spans = Array.from(rest.slice(start).matchAll(piece), ({ index, 0: each }) => ({
+    from: start + index,
+    to: start + index + each.length,
+  }));
+  return [...spans, ...known].sort((a, b) => a.from - b.from);
+}
+
+/**
+ * Returns the case on show: its place, how many there are, and its span and text.
+ * @param {Cases} state
+ * @param {Layout} layout
+ */
+export function caseOnShow(state, layout) {
+  const spans = survey(state, layout);
   const count = Math.max(1, spans.length);
-  const within = Math.min(place, count);
-  const { from, to } = spans[within - 1] ?? { from: -1, to: -1 };
-  return { from, to, count, place: within, value: text.slice(from, to) };
+  const place = Math.min(state.place, count);
+  const { from, to } = spans[place - 1] ?? { from: -1, to: -1 };
+  return { from, to, count, place, value: state.text.slice(from, to) };
+}
+
+/**
+ * Returns the place of each case that the server reads, which passes over an empty one.
+ * @param {Cases} state
+ * @param {Layout} layout
+ */
+export function placesRead(state, layout) {
+  return survey(state, layout).flatMap(({ from, to }, i) => (state.text.slice(from, to).trim() ? [i + 1] : []));
 }
 
 /**
@@ -60,15 +69,15 @@ export function caseOnShow({ text, place, typed }, layout) {
  * @returns {Cases}
  */
 export function withCase(state, value, layout) {
-  const { text } = state;
-  const { from, to, count, place } = caseOnShow(state, layout);
+  const { text, typed } = state;
+  const { from, to, place } = caseOnShow(state, layout);
   const opening = text.trim() ? `${text.trimEnd()}\n` : preamble(layout);
   const [before, after] = from < 0 ? [opening, "\n"] : [text.slice(0, from), text.slice(to)];
-  return {
-    text: before + value + after,
-    place,
-    typed: { from: before.length, to: before.length + value.length, count },
-  };
+  const grown = value.length - (to - from);
+  const others = [typed ?? []].flat().filter((span) => span.from !== from);
+  const moved = others.map((span) => (span.from < from ? span : { from: span.from + grown, to: span.to + grown }));
+  const own = { from: before.length, to: before.length + value.length };
+  return { text: before + value + after, place, typed: [...moved, own] };
 }
 
 /**
@@ -77,21 +86,4 @@ export function withCase(state, value, layout) {
  */
 export function preamble({ counted }) {
   return counted ? "1\n" : "";
-}
-
-/**
- * Makes a contest text of cases that were pasted, which may be a whole file or a bare list.
- * A first number that does not count the rest is a case, if cases can be numbers.
- * @param {string} text
- * @param {Layout} layout
- */
-export function withCount(text, layout) {
-  if (!layout.counted) return text;
-  const { spans, count } = survey(text, layout);
-  if (count === undefined) {
-    const titles = TITLES.exec(text)?.[0] ?? "";
-    return `${titles}${spans.filter(({ from }) => from >= titles.length).length}\n${text.slice(titles.length)}`;
-  }
-  if (layout.piece !== WORD || Number(count.normalize("NFKC").replaceAll(",", "")) === spans.length) return text;
-  return text.replace(FIRST_NUMBER, `${spans.length + 1}\n$&`);
 }

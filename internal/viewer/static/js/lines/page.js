@@ -10,10 +10,10 @@ import { ApiError } from "../connect.js";
 import { bindText, historyControls } from "../document/fields.js";
 import { Reading } from "../document/reading.js";
 import { documentOf } from "../document/shelf.js";
-import { h, setText } from "../dom.js";
+import { h } from "../dom.js";
 import { Latest, Refusal } from "../tasks.js";
 import { answer, badge, showBadge } from "../widgets.js";
-import { caseOnShow, preamble, withCase, withCount } from "./cases.js";
+import { caseOnShow, placesRead, preamble, withCase } from "./cases.js";
 import { Stepper } from "./stepper.js";
 
 /**
@@ -40,12 +40,13 @@ class LinePage {
   #puzzle;
   #field = h("input", {
     id: "case",
+    "data-edits": true,
     spellcheck: "false",
     autocomplete: "off",
     autocapitalize: "off",
     "aria-describedby": "case-error",
   });
-  #remark = h("p", { id: "remark", class: "hint", role: "status" });
+  #printed = h("p", { id: "printed", class: "error", role: "status" });
   #headline = h("div");
   #waiting = badge("verdict");
   #working = h("div", { class: "working" });
@@ -58,11 +59,11 @@ class LinePage {
   constructor(kind, puzzle, page) {
     this.#kind = kind;
     this.#puzzle = puzzle;
-    this.doc = documentOf(puzzle, { place: 1, typed: /** @type {import("./cases.js").Cases["typed"]} */ (null) });
+    this.doc = documentOf(puzzle, {}, { place: 1, typed: /** @type {import("./cases.js").Cases["typed"]} */ (null) });
     this.task = new Latest(page);
     this.task.alert.id = "case-error";
     this.output = new OutputCard(puzzle, 4);
-    this.stepper = new Stepper((place) => this.doc.adjust({ place, typed: null }));
+    this.stepper = new Stepper((place) => this.doc.adjust({ place }));
     this.reading = new Reading(
       this.doc,
       {
@@ -79,9 +80,9 @@ class LinePage {
       page,
     );
     this.doc.watch(["place", "typed"], () => this.#show(), page);
-    this.doc.watch(["text"], () => setText(this.#remark, ""), page);
 
-    const write = (/** @type {string} */ value) => withCase(this.doc.state, value, kind.layout);
+    /** @type {(value: string, run?: symbol) => void} */
+    const write = (value, run) => this.doc.edit(withCase(this.doc.state, value, kind.layout), run);
     bindText(this.#field, this.doc, { read: () => this.#case.value, write }, page);
     // A field of one line would join the lines of what is pasted or dropped into it.
     this.#field.addEventListener("paste", (event) => this.#takeMany(event, event.clipboardData?.getData("text")));
@@ -94,31 +95,34 @@ class LinePage {
     const { doc, reading } = this;
     const { label, layout, knobs } = this.#kind;
     const puzzle = this.#puzzle;
-    /** @type {(text: string, whole: boolean) => import("./cases.js").Cases} */
-    const withText = (text, whole) => ({ text, place: whole ? 1 : doc.state.place, typed: null });
-    const start = (/** @type {string} */ text) => doc.edit(withText(text, true));
     const empty = () => {
-      doc.edit(withCase(withText("", true), "", layout));
+      doc.edit(withCase({ text: "", place: 1, typed: null }, "", layout));
       this.#field.focus();
     };
-    const showNext = (/** @type {number[]} */ places) => {
-      doc.adjust({ place: places.find((place) => place > this.#case.place) ?? places[0], typed: null });
-      showAnswer();
+    /** @type {import("../cards/check.js").Cases} */
+    const cases = {
+      shown: () => placesRead(doc.state, layout).indexOf(this.#case.place) + 1,
+      show(number) {
+        doc.adjust({ place: placesRead(doc.state, layout)[number - 1] });
+        showAnswer();
+      },
+      watch: (stepped) => doc.watch(["place"], stepped, page),
+      note: this.#printed,
     };
     const tools = h("div", { class: "tools" }, h("label", { for: "case" }, label), this.stepper.element);
     tools.append(historyControls(doc, page));
     const parts = {
       stage: [
-        h("div", { class: "entry" }, tools, this.#field, this.task.alert, this.#remark),
+        h("div", { class: "entry" }, tools, this.#field, this.task.alert, this.#printed),
         h("div", { class: "headline", role: "status" }, this.#headline, this.#waiting),
         this.#working,
       ],
       side: [
-        inputCard({ puzzle, doc, reading, withText }, page),
+        inputCard({ puzzle, doc, reading, unwritten: { typed: null } }, page),
         this.output.element,
-        startersCard({ puzzle, doc, start, empty, style: "random", knobs }, page),
+        startersCard({ puzzle, doc, empty, style: "random", knobs }, page),
       ],
-      check: checkCard(puzzle, doc, showNext, page),
+      check: checkCard(puzzle, doc, cases, page),
     };
     reading.read();
     return parts;
@@ -129,7 +133,7 @@ class LinePage {
   }
 
   /**
-   * Makes the whole input of a text of several cases.
+   * Makes the whole input of a text of several cases, just as it is.
    * @param {Event} event
    * @param {string | null | undefined} text
    */
@@ -137,10 +141,7 @@ class LinePage {
     const { layout } = this.#kind;
     if (!text || (text.match(layout.piece)?.length ?? 0) < 2) return;
     event.preventDefault();
-    const counted = withCount(text, layout);
-    this.doc.edit({ text: counted, place: 1, typed: null });
-    if (counted === text) return;
-    setText(this.#remark, `No first line counted the cases, so a count of ${this.#case.count} was added.`);
+    this.doc.start(text);
   }
 
   #show() {

@@ -13,7 +13,6 @@ import { badge, showBadge } from "../widgets.js";
  * @property {() => void} finish is called when a game that does not loop is over
  * @property {(refusal: Refusal) => void} fail
  * @property {() => void} [changed] is called when `following` may have changed
- * @property {boolean} ask whether the user may be asked for a token
  */
 
 /** A stream is taken for frozen once a message is this late, in milliseconds. */
@@ -90,12 +89,12 @@ export class Live {
         timer = setTimeout(() => this.#follow(), Math.min(due + GRACE, LONGEST_TIMER));
       });
       try {
-        await stream("PinballService/WatchPinball", request, receive, signal, { ask: this.#watcher.ask });
+        await stream("PinballService/WatchPinball", request, receive, signal);
         this.#show("Ended", false);
       } catch (error) {
         if (signal.aborted || !(error instanceof ApiError)) throw error;
         this.#show("Cannot watch", false);
-        this.#watcher.fail(error.field === "token" ? new Refusal(damage(this.token, error)) : error);
+        this.#watcher.fail(refusalOf(this.token, error));
       } finally {
         clearTimeout(timer);
       }
@@ -148,9 +147,11 @@ export class Live {
 }
 
 /**
+ * Says why a game cannot be watched.
  * @param {string | undefined} token
  * @param {ApiError} error
  */
-function damage(token, error) {
-  return `This link cannot be opened: ${token ? error.fault : "it stops before its game; copy the whole link again"}.`;
+export function refusalOf(token, error) {
+  const damage = token ? error.fault : "it stops before its game; copy the whole link again";
+  return error.field === "token" ? new Refusal(`This link cannot be opened: ${damage}.`) : error;
 }

@@ -43,9 +43,9 @@ export class Player {
     return Math.min(Math.floor(this.#time), this.recording.lastTick);
   }
 
-  /** The moment to draw, in ticks from the recording's first. */
+  /** The moment to draw, in ticks. */
   get time() {
-    return (reducedMotion.matches ? Math.floor(this.#time) : this.#time) - this.recording.firstTick;
+    return reducedMotion.matches ? Math.floor(this.#time) : this.#time;
   }
 
   /**
@@ -60,6 +60,12 @@ export class Player {
     if (this.mode === "live" || this.#over) this.mode = unasked();
     this.#over = false;
     this.refresh();
+  }
+
+  /** Forgets the tick and any pause, which were another board's. */
+  rewind() {
+    this.#time = 0;
+    this.mode = unasked();
   }
 
   /** Lets the clock go on from now, if it is running. */

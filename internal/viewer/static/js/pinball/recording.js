@@ -15,7 +15,6 @@ const STRIDE = 1024;
 /** @type {Record<string, number>} What a step adds to a place. */
 const STEPS = { HEADING_DOWN: STRIDE, HEADING_UP: -STRIDE, HEADING_RIGHT: 1, HEADING_LEFT: -1 };
 
-/** Its tracks and events count their ticks from `firstTick`. */
 export class Recording {
   /**
    * Each ball's place at each tick, up to the one on which it goes or the next to come.
@@ -30,21 +29,13 @@ export class Recording {
   summary;
   /** Whether its frames have been asked for. */
   begun = false;
+  lastTick = 0;
   /** @type {number[]} */
   #inPlay = [];
   /** @type {number[]} */
   #escaped = [];
   /** @type {number[]} */
   #destroyed = [];
-
-  /**
-   * @param {number} firstTick is past 0 for one who has only a shared game's frames to go by
-   * @param {number} lastTick
-   */
-  constructor(firstTick = 0, lastTick = 0) {
-    this.firstTick = firstTick;
-    this.lastTick = lastTick;
-  }
 
   /** How many ticks have come. */
   get length() {
@@ -72,9 +63,8 @@ export class Recording {
 
   /** @param {number} tick */
   totalsAt(tick) {
-    const at = tick - this.firstTick;
-    if (at < 0 || at >= this.length) return undefined;
-    return { inPlay: this.#inPlay[at], escaped: this.#escaped[at], destroyed: this.#destroyed[at] };
+    if (tick >= this.length) return undefined;
+    return { inPlay: this.#inPlay[tick], escaped: this.#escaped[tick], destroyed: this.#destroyed[tick] };
   }
 
   /** @param {Api.Frame} frame the next */

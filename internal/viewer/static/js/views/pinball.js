@@ -1,10 +1,11 @@
 // Pinball: edit a board, watch the search set its wildcards, play it, and share it.
 
 import { call, stream } from "../api.js";
+import { isProven } from "../best.js";
 import { checkCard } from "../cards/check.js";
 import { inputCard } from "../cards/input.js";
 import { OutputCard } from "../cards/result.js";
-import { isProven, SEARCH_SETTINGS, SearchCard } from "../cards/search.js";
+import { SEARCH_SETTINGS, SearchCard } from "../cards/search.js";
 import { startersCard } from "../cards/starters.js";
 import { milliseconds } from "../connect.js";
 import { historyControls, historyKeys } from "../document/fields.js";
@@ -48,13 +49,18 @@ function wording({ status, best, bound }) {
   };
 }
 
+/** @param {Api.Reply<"PinballService/SearchPinball">} reply */
+function standingOf({ status, escaped, board, upperBound, stopReason }) {
+  return { status, best: escaped, witness: board, bound: upperBound, stop: stopReason };
+}
+
 /** @type {import("../main.js").View["mount"]} */
 export function mount(puzzle, page) {
   return new PinballPage(puzzle, page).layout(puzzle, page);
 }
 
 class PinballPage {
-  /** @type {{status: Api.Status, escaped?: number, board: Api.Board} | undefined} The best setting so far. */
+  /** @type {{status: Api.Status, best?: number, witness: Api.Board} | undefined} The setting on show. */
   #solved;
   /** The text of the shared game on show. Once the document's differs, the board is the user's own. */
   #sharedText = "";
@@ -71,7 +77,7 @@ class PinballPage {
    * @param {AbortSignal} page
    */
   constructor(puzzle, page) {
-    this.doc = documentOf(puzzle, { ...SEARCH_SETTINGS, ...PLAY_SETTINGS });
+    this.doc = documentOf(puzzle, { ...SEARCH_SETTINGS, ...PLAY_SETTINGS }, {});
     this.doc.preview({}); // the last visit may have been to a shared game
     this.reading = new Reading(
       this.doc,
@@ -90,7 +96,16 @@ class PinballPage {
       { moved: () => this.surface.paintOverlay(), takeOver: () => this.live.detach() },
       page,
     );
-    this.search = new SearchCard(this.doc, { wording, again: () => this.#takeAsOwn(), settings: [] }, page);
+    const moved = () => {
+      this.#solved = this.search.standing;
+      this.surface.repaint();
+    };
+    /** @type {SearchCard<Api.Board>} */
+    this.search = new SearchCard(
+      this.doc,
+      { sense: 1, wording, again: () => this.#takeAsOwn(), moved, settings: [] },
+      page,
+    );
     this.output = new OutputCard(puzzle, 1);
     this.share = new ShareCard(
       () => this.#shareRequest(),
@@ -107,7 +122,6 @@ class PinballPage {
           this.search.clear("refused");
         },
         changed: () => this.share.show(this.live.following ? this.live.token : undefined),
-        ask: true,
       },
       page,
     );
@@ -117,16 +131,17 @@ class PinballPage {
       measure: ({ rows }) => [rows.length],
       fault: ([size]) => (size > puzzle.maxSize ? `A board's size is at most ${puzzle.maxSize}.` : ""),
       resize: (board, [size], run) => this.#edit(resized(board, size), run),
+      restore: (board, run) => this.reading.assume(board, () => this.doc.cancel(run)),
     });
     const given = () => /** @type {Api.Board} */ (this.reading.value); // a covered surface asks for nothing
     this.surface = new Surface(
       {
         label: "Pinball board",
         ring: 1,
-        paintCells: (canvas) => paintBoard(canvas, given(), this.#solved?.board.rows),
+        paintCells: (canvas) => paintBoard(canvas, given(), this.#solved?.witness.rows),
         paintOverlay: (canvas) => this.game.paint(canvas),
         editor: {
-          describe: (place) => describe(given(), this.#solved?.board.rows, place),
+          describe: (place) => describe(given(), this.#solved?.witness.rows, place),
           press: (place) => this.#edit(pressed(given(), place)),
           type: (place, key) => this.#edit(typed(given(), place, key)),
           inspect: (place, cell) => this.game.pickBallNear(place, cell),
@@ -144,8 +159,15 @@ class PinballPage {
     const { doc, reading, game, surface, sizer } = this;
     const token = sharedToken();
     if (token === undefined) reading.read();
-    else this.#watch(token, history.state?.text ?? "");
+    else this.#watch(token);
     doc.follow("all", () => (this.#guestNote.hidden = !doc.previewing), page);
+    // An output for someone else's game stays with that game, in the history's entry.
+    doc.watch(["output"], ({ text, output }) => doc.previewing && history.replaceState({ text, output }, ""), page);
+    const startOver = () => {
+      surface.fit();
+      game.player.rewind();
+    };
+    doc.watch(["arrival"], startOver, page);
 
     const table = h(
       "div",
@@ -160,8 +182,7 @@ class PinballPage {
       legend({ slot: "Loaded slot", mirror: "Mirror", wildcard: "Wildcard, as set", scar: "Collision" }),
     );
     const starters = {
-      start: (/** @type {string} */ text) => doc.edit({ text }),
-      empty: () => this.#edit(resized({ rows: [], launch: "" }, sizer.sides[0])),
+      empty: () => doc.start(contestText(resized({ rows: [], launch: "" }, sizer.sides[0]))),
       style: "random",
       knobs: [{ name: "wildcards", label: "Wildcards" }],
       size: () => sizer.numbers,
@@ -170,7 +191,7 @@ class PinballPage {
       verdict: this.search.element,
       stage: [table],
       side: [
-        inputCard({ puzzle, doc, reading, withText: (text) => ({ text }) }, page),
+        inputCard({ puzzle, doc, reading }, page),
         startersCard({ puzzle, doc, ...starters }, page),
         this.share.element,
         game.fates.element,
@@ -213,28 +234,22 @@ class PinballPage {
     this.share.show(undefined);
     const board = this.reading.value;
     if (!board) return;
-    this.#solved = undefined;
     this.output.showSolved(undefined);
     this.game.reset(board.rows.length);
     this.game.transport.suit(board.rows.length);
-    /** @param {Api.Reply<"PinballService/SearchPinball">} reply */
-    const receive = (reply) => {
-      this.#solved = reply;
-      const { status, escaped, upperBound, stopReason } = reply;
-      this.search.report({ status, best: escaped, bound: upperBound, stop: stopReason });
-      this.surface.repaint();
-    };
     const request = () => ({ board, timeLimit: this.doc.state.limit });
-    this.search.run(
-      (signal) => this.doc.atRest(signal).then(() => stream("PinballService/SearchPinball", request, receive, signal)),
-      () => this.#play(),
-    );
+    this.search.run(board, {
+      prepare: (signal) => this.doc.atRest(signal),
+      search: (report, signal) =>
+        stream("PinballService/SearchPinball", request, (reply) => report(standingOf(reply)), signal),
+      settle: () => this.#play(),
+    });
   }
 
   /** @param {(escaped: number) => void} [counted] */
   #play(counted) {
     if (!this.#solved) return;
-    const { board, status, escaped } = this.#solved;
+    const { witness: board, status, best: escaped } = this.#solved;
     const conclude = (/** @type {number} */ count) =>
       this.output.showSolved({ output: `${count}\n`, proven: isProven(status) });
     if (escaped !== undefined) conclude(escaped);
@@ -252,7 +267,7 @@ class PinballPage {
     const { speed, loops } = this.game.player;
     return {
       board,
-      playedRows: this.#solved.board.rows,
+      playedRows: this.#solved.witness.rows,
       tickInterval: `${(1 / speed).toFixed(3)}s`,
       loop: loops,
       // The server searches only for the bound. Short of a proof it would use all of its time.
@@ -276,20 +291,20 @@ class PinballPage {
   /**
    * Shows a shared game over the user's own board.
    * @param {string} token
-   * @param {string} text "" until the server has sent the board
    */
-  #watch(token, text) {
+  #watch(token) {
     this.live.open(token);
-    this.#preview(undefined, text);
+    this.#preview(undefined, history.state?.text ?? "");
   }
 
   /**
    * @param {Api.Board | undefined} board
-   * @param {string} text
+   * @param {string} text "" until the server has sent the board
    */
   #preview(board, text) {
+    const theirs = { text, output: history.state?.output ?? "", stale: false, arrival: Math.random() };
     this.#sharedText = text;
-    this.reading.assume(board, () => this.doc.preview({ text }));
+    this.reading.assume(board, () => this.doc.preview(text && text === this.doc.own.text ? {} : theirs));
   }
 
   /**
@@ -301,9 +316,11 @@ class PinballPage {
     if (!first) return;
     const given = { rows: givenRows ?? board.rows, launch: board.launch };
     this.#preview(given, this.#sharedText || contestText(given));
-    this.#solved = { status, board };
+    this.#solved = { status, witness: board };
     this.game.player.recording.lastTick = lastTick;
     // The shared stream keeps the time. Trails and scrubbing need the ticks gone by as well.
-    this.#play((escaped) => this.search.report({ status, best: escaped, bound: upperBound, claim: claimedBound }));
+    this.#play((escaped) =>
+      this.search.show({ status, best: escaped, witness: board, bound: upperBound, claim: claimedBound }),
+    );
   }
 }

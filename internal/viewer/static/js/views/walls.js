@@ -2,10 +2,11 @@
 // would break.
 
 import { call, stream } from "../api.js";
+import { isProven } from "../best.js";
 import { checkCard } from "../cards/check.js";
 import { inputCard } from "../cards/input.js";
 import { OutputCard, ResultCard } from "../cards/result.js";
-import { isProven, SEARCH_SETTINGS, SearchCard } from "../cards/search.js";
+import { SEARCH_SETTINGS, SearchCard } from "../cards/search.js";
 import { startersCard } from "../cards/starters.js";
 import { bindChoice, historyControls, historyKeys } from "../document/fields.js";
 import { Reading } from "../document/reading.js";
@@ -14,8 +15,7 @@ import { counted, h, setText } from "../dom.js";
 import { cellOf, resizedRows, withCell } from "../grid/cells.js";
 import { Sizer } from "../grid/sizer.js";
 import { Surface, surfaceKeys } from "../grid/surface.js";
-import { Latest } from "../tasks.js";
-import { NO_FILE } from "../transfer.js";
+import { Latest, Refusal } from "../tasks.js";
 import { legendControls } from "../walls/legend.js";
 import { paintBreaks, paintGrid, paintParts } from "../walls/paint.js";
 import { contestText, dugText, LEGEND_KEYS, NO_LEGEND, read, withRows, writeMap } from "../walls/text.js";
@@ -23,15 +23,14 @@ import { wording } from "../walls/wording.js";
 import { keyList, labelled, legend, select } from "../widgets.js";
 
 /** @typedef {import("../walls/text.js").Walls} Walls */
-/** @typedef {import("../document/document.js").Doc<import("../document/document.js").Work & typeof SETTINGS>} WallsDoc */
+/** @typedef {import("../document/document.js").Doc<import("../document/document.js").Work & typeof SETTINGS & typeof OF_INPUT>} WallsDoc */
 
 export const about = "Break the fewest walls so that all the open cells are joined. Paint a grid, or bring a map.";
 
 /** @type {import("../walls/text.js").Dab[]} */
 const NO_DABS = [];
-/** What belongs to one input, and so does not outlive it. */
-const OF_INPUT = { ...NO_LEGEND, ...NO_FILE, diagonal: false };
-const SETTINGS = { ...SEARCH_SETTINGS, ...OF_INPUT, cap: "none", dabs: NO_DABS };
+const OF_INPUT = { ...NO_LEGEND, diagonal: false, dabs: NO_DABS };
+const SETTINGS = { ...SEARCH_SETTINGS, cap: "none" };
 
 const LARGEST = { side: 4096, cells: 2 ** 20 };
 
@@ -43,6 +42,11 @@ const KEYS = {
   ...historyKeys,
 };
 
+/** @param {Api.Reply<"WallsService/SearchWalls">} reply */
+function standingOf({ status, breakCount, breaks = [], lowerBound, stopReason }) {
+  return { status, best: breakCount, witness: breaks, bound: lowerBound, stop: stopReason };
+}
+
 /** @type {import("../main.js").View["mount"]} */
 export function mount(puzzle, page) {
   return new WallsPage(puzzle, page).layout(puzzle, page);
@@ -51,8 +55,6 @@ export function mount(puzzle, page) {
 class WallsPage {
   /** @type {{ids: number[]}[]} */
   #regions = [];
-  /** @type {Api.Reply<"WallsService/SearchWalls"> | undefined} */
-  #found;
   #brush = { symbol: ".", run: Symbol() };
   #facts = h("p", { id: "facts", class: "totals" });
   #cap = select({ id: "cap" }, [
@@ -68,7 +70,7 @@ class WallsPage {
    */
   constructor(puzzle, page) {
     /** @type {WallsDoc} */
-    this.doc = documentOf(puzzle, SETTINGS);
+    this.doc = documentOf(puzzle, SETTINGS, OF_INPUT);
     /** Writes dabs into the text, or else the results out. */
     this.writing = new Latest(page);
     this.reading = new Reading(
@@ -77,13 +79,17 @@ class WallsPage {
       page,
     );
     this.doc.watch(["cap"], () => this.#solve(), page);
+    this.doc.watch(["arrival"], () => this.surface.fit(), page);
     bindChoice(this.#cap, this.doc, { key: "cap", by: "edit" }, page);
     this.output = new OutputCard(puzzle, 1);
+    /** @type {SearchCard<Api.Position[]>} */
     this.search = new SearchCard(
       this.doc,
       {
-        wording: (standing) => wording(standing, this.#contestCap, this.doc.state.cap === "contest"),
-        again: () => this.#solve(),
+        sense: -1,
+        wording: (standing) => wording(standing, this.#contestCap),
+        again: () => this.#search(),
+        moved: () => this.surface.paintOverlay(),
         settings: [this.#capField],
       },
       page,
@@ -103,6 +109,7 @@ class WallsPage {
         const rows = resizedRows(walls.rows, height, width, "#");
         this.reading.assume({ ...walls, rows }, () => this.doc.edit({ text: contestText(rows) }, run));
       },
+      restore: (walls, run) => this.reading.assume(walls, () => this.doc.cancel(run)),
     });
     this.surface = new Surface(
       {
@@ -110,7 +117,7 @@ class WallsPage {
         ring: 0,
         paintCells: (canvas) => paintGrid(canvas, this.#walls.rows, (cell) => this.#regionAt(cell)),
         paintOverlay: (canvas) => {
-          paintBreaks(canvas, this.#found?.breaks ?? []);
+          paintBreaks(canvas, this.search.standing?.witness ?? []);
           paintParts(canvas, this.reading.value?.map?.parts ?? []);
         },
         editor: {
@@ -144,16 +151,8 @@ class WallsPage {
       sizer.alert,
       legend({ wall: "Wall", solid: "Solid", region: "Open, coloured by region", broken: "Wall to break" }),
     );
-    /** @type {(text: string, whole: boolean, origin?: typeof NO_FILE) => Partial<WallsDoc["state"]>} */
-    const withText = (text, _, origin) => ({
-      ...(origin ? { ...OF_INPUT, ...origin } : !text && NO_FILE),
-      text,
-      dabs: NO_DABS,
-    });
-    const start = (/** @type {string} */ text) => doc.edit(withText(text, true, NO_FILE));
     const starters = {
-      start,
-      empty: () => start(contestText(resizedRows([], sizer.sides[0], sizer.sides[1], "#"))),
+      empty: () => doc.start(contestText(resizedRows([], sizer.sides[0], sizer.sides[1], "#"))),
       style: "cave",
       knobs: [],
       size: () => sizer.numbers,
@@ -162,7 +161,7 @@ class WallsPage {
       verdict: this.search.element,
       stage: [table],
       side: [
-        inputCard({ puzzle, doc, reading, withText, settings: [legendControls(doc, page)] }, page),
+        inputCard({ puzzle, doc, reading, unwritten: { dabs: NO_DABS }, settings: [legendControls(doc, page)] }, page),
         startersCard({ puzzle, doc, ...starters }, page),
         this.#dug.element,
         this.output.element,
@@ -194,7 +193,7 @@ class WallsPage {
 
   /** @param {Api.Position} cell */
   #describe(cell) {
-    const broken = this.#found?.breaks?.some(({ row, col }) => row === cell.row && col === cell.col);
+    const broken = this.search.standing?.witness.some(({ row, col }) => row === cell.row && col === cell.col);
     const region = this.#regionAt(cell) ? `, region ${this.#regionAt(cell)}` : "";
     const parts = this.#walls.map?.parts ?? [];
     const part = parts.length > 0 ? `, part ${cellOf(parts, cell)}` : "";
@@ -222,12 +221,8 @@ class WallsPage {
   /** Shows the document's grid, and searches it. */
   #solve() {
     const { value: walls, refusal } = this.reading;
-    const { state } = this.doc;
-    this.#found = undefined;
     this.#facts.replaceChildren();
-    this.#dug.show(undefined);
-    this.output.showSolved(undefined);
-    this.writing.cancel();
+    this.#forgetResults();
     this.sizer.show(walls, !walls || walls.map !== undefined);
     this.search.clear(refusal ? "refused" : "waiting");
     // While a hand paints, the regions keep their colours until the server has named them anew.
@@ -239,21 +234,28 @@ class WallsPage {
     this.output.element.hidden = walls.contestCap === undefined;
     setText(this.#cap.options[1], `Contest's ${cap ?? ""}`);
     this.surface.show(walls.rows.length, walls.rows[0].length);
-    if (state.dabs.length > 0) return this.#writeDabs();
-    const grid = { rows: walls.rows, diagonal: state.diagonal };
-    const request = () => ({
-      ...grid,
-      maxBreaks: state.cap === "contest" ? cap : undefined,
-      timeLimit: this.doc.state.limit,
+    if (this.doc.state.dabs.length > 0) this.#writeDabs();
+    else this.#search();
+  }
+
+  #forgetResults() {
+    this.#dug.show(undefined);
+    this.output.showSolved(undefined);
+    this.writing.cancel();
+  }
+
+  #search() {
+    const { diagonal, cap } = this.doc.state;
+    const grid = { rows: this.#walls.rows, diagonal };
+    const problem = { ...grid, maxBreaks: cap === "contest" ? this.#contestCap : undefined };
+    const request = () => ({ ...problem, timeLimit: this.doc.state.limit });
+    this.#forgetResults();
+    this.search.run(problem, {
+      prepare: (signal) => this.doc.atRest(signal).then(() => this.#nameRegions(grid, signal)),
+      search: (report, signal) =>
+        stream("WallsService/SearchWalls", request, (reply) => report(standingOf(reply)), signal),
+      settle: () => this.#writeResults(),
     });
-    this.search.run(
-      async (signal) => {
-        await this.doc.atRest(signal);
-        await this.#nameRegions(grid, signal);
-        await stream("WallsService/SearchWalls", request, (reply) => this.#receive(reply), signal);
-      },
-      () => this.#writeResults(walls),
-    );
   }
 
   /**
@@ -275,18 +277,6 @@ class WallsPage {
     this.surface.repaint();
   }
 
-  /** @param {Api.Reply<"WallsService/SearchWalls">} reply */
-  #receive(reply) {
-    this.#found = reply;
-    this.search.report({
-      status: reply.status,
-      best: reply.breakCount,
-      bound: reply.lowerBound,
-      stop: reply.stopReason,
-    });
-    this.surface.paintOverlay();
-  }
-
   #writeDabs() {
     const { state } = this.doc;
     this.writing.run(async (signal) => {
@@ -303,16 +293,19 @@ class WallsPage {
     });
   }
 
-  /** @param {Walls} walls */
-  #writeResults(walls) {
-    const found = this.#found;
+  #writeResults() {
+    const found = this.search.standing;
+    const walls = this.#walls;
     const { state } = this.doc;
     if (!found) return;
     this.writing.run(async (signal) => {
-      if (found.breakCount !== undefined) {
-        const text = await dugText(state, walls, found.breaks ?? [], signal);
-        const file = `dug-${state.file || "map.txt"}`;
-        this.#dug.show({ text, file, encoding: state.encoding, proven: isProven(found.status) });
+      const as = { file: `dug-${state.file || "map.txt"}`, encoding: state.encoding, proven: isProven(found.status) };
+      try {
+        if (found.best !== undefined)
+          this.#dug.show({ text: await dugText(state, walls, found.witness, signal), ...as });
+      } catch (error) {
+        if (signal.aborted || !(error instanceof Refusal)) throw error;
+        this.#dug.show(undefined, `It cannot be written back: ${error.message}`);
       }
       if (walls.contestCap === undefined) return;
       // It keeps to the contest's own cap and steps, whatever the page's are.

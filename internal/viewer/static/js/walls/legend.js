@@ -14,7 +14,7 @@ const FORMATS = ["text", "csv", "json", "tmx", "tmj", "map", "asc", "xsb"];
 export function legendControls(doc, page) {
   const field = (/** @type {keyof typeof LABELS} */ key) => {
     const input = h("input", { name: key, spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
-    bindText(input, doc, { read: (state) => state[key], write: (value) => ({ [key]: value }) }, page);
+    bindText(input, doc, { read: (state) => state[key], write: (value, run) => doc.edit({ [key]: value }, run) }, page);
     return labelled(LABELS[key], input);
   };
   /** @type {(key: "format" | "margin", values: string[]) => HTMLElement} */

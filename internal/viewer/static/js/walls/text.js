@@ -61,7 +61,7 @@ export async function read(source, signal) {
   }
   const { rows, maxBreaks: contestCap } = parsed.cases[0].walls;
   const contest = { value: { rows, contestCap }, notes: parsed.notes ?? [] };
-  if (source.text.includes(rows.join(lineEnd(source.text)))) return contest;
+  if (isPlain(source.text, rows)) return contest;
   // Its cells are set apart or indented, which the page would lose and the server keeps.
   return readMap(source, signal).then(
     ({ value, notes }) => ({ value: { ...value, contestCap }, notes }),
@@ -143,6 +143,9 @@ export function withRows(text, rows, changed) {
   return at < 0 ? contestText(changed) : text.slice(0, at) + changed.join(end) + text.slice(at + block.length);
 }
 
+/** @type {(text: string, rows: string[]) => boolean} Whether a text holds its rows just as they are. */
+const isPlain = (text, rows) => text.includes(rows.join(lineEnd(text)));
+
 /** @param {string} text */
 function lineEnd(text) {
   return text.includes("\r\n") ? "\r\n" : "\n";
@@ -155,7 +158,7 @@ export function contestText(rows) {
 }
 
 /**
- * Returns the text with the breaks dug.
+ * Returns the text with the breaks dug, as `puzzle dig` does, or is refused as that would be.
  * @param {Source} source
  * @param {Walls} walls
  * @param {Api.Position[]} breaks
@@ -163,7 +166,7 @@ export function contestText(rows) {
  */
 export async function dugText(source, { rows, map }, breaks, signal) {
   if (breaks.length === 0 && !map?.filled) return source.text;
-  if (map) {
+  if (map || !isPlain(source.text, rows)) {
     const dabs = breaks.map((cell) => ({ ...cell, symbol: "." }));
     return writeMap(source, dabs, signal);
   }

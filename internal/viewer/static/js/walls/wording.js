@@ -3,17 +3,14 @@
 /**
  * @param {import("../cards/search.js").Standing} standing
  * @param {number | undefined} cap the contest's, if the grid is one that it could pose
- * @param {boolean} capped whether the search keeps to it
  */
-export function wording({ status, best, bound }, cap, capped) {
+export function wording({ status, best, bound }, cap) {
   if (status === "SEARCH_STATUS_INFEASIBLE") {
     const detail = `It takes more than ${cap}, so the contest prints -1. Lift the cap to see how many.`;
     return { value: "-1", unit: "over the cap", detail };
   }
   if (best === undefined) {
-    const detail = capped
-      ? `Nothing within ${cap} breaks is known, nor that there is no such way.`
-      : "No way is known.";
+    const detail = cap ? `Nothing within ${cap} breaks is known, nor that there is no such way.` : "No way is known.";
     return { value: "?", unit: "", detail };
   }
   const proof =

@@ -1,0 +1,47 @@
+// The browser's database, for what is too large for its stores. Its answers take time, and
+// so may not come before a page closes. Nothing is ever pushed out of it to make room.
+
+const TABLE = "documents";
+
+/** @type {Promise<IDBDatabase> | undefined} It stays open, so that a write starts at once. */
+let opened;
+
+/** @returns {Promise<IDBDatabase>} */
+function open() {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open("puzzled");
+    opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE);
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = () => reject(opening.error);
+  });
+}
+
+/**
+ * Runs one transaction, and resolves to its request's result once it has been committed, or
+ * to undefined if the browser refuses.
+ * @param {IDBTransactionMode} mode
+ * @param {(table: IDBObjectStore) => IDBRequest} ask
+ * @returns {Promise<any>}
+ */
+async function transact(mode, ask) {
+  try {
+    opened ??= open();
+    const transaction = (await opened).transaction(TABLE, mode);
+    const request = ask(transaction.objectStore(TABLE));
+    transaction.commit();
+    await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
+    return request.result;
+  } catch {
+    opened = undefined; // the browser may have closed it
+    return undefined;
+  }
+}
+
+export const database = {
+  /** @param {string[]} key */
+  get: (key) => transact("readonly", (table) => table.get(key)),
+  /** @type {(key: string[], value: unknown) => Promise<string[] | undefined>} Resolves to the key once it is stored. */
+  set: (key, value) => transact("readwrite", (table) => table.put(value, key)),
+  /** @param {string[]} key */
+  delete: (key) => transact("readwrite", (table) => table.delete(key)),
+};
