@@ -36,6 +36,8 @@ func TestOnlyKeysAndDragsOnABoardEditIt(t *testing.T) {
 	t.Parallel()
 	thoroughOnly(t)
 	p := open(t, serve(t, server.Config{}).url, stillness)
+	// A key that scrolled the page would move the board from under the next click.
+	p.eval(`void (onkeydown = onkeypress = (event) => event.target.matches("select"))`)
 	const keys = kb.ArrowDown + " " + kb.Enter + "1.#"
 	var x, y, margin float64
 	for _, c := range []struct{ puzzle, text string }{{"pinball", ownBoard}, {"walls", "#\n#\n#\n#\n#\n"}} {
@@ -45,7 +47,7 @@ func TestOnlyKeysAndDragsOnABoardEditIt(t *testing.T) {
 		for _, leave := range []func(){
 			func() { p.eval("document.activeElement.blur()") },
 			func() { p.press("#stop") },
-			func() { p.press(".jumps button", kb.Enter) },
+			func() { p.click(".jumps button") },
 			func() {
 				x, y = p.middle("#board")
 				margin, _ = strconv.ParseFloat(p.eval("board.getBoundingClientRect().left + 4"), 64)
@@ -53,8 +55,6 @@ func TestOnlyKeysAndDragsOnABoardEditIt(t *testing.T) {
 			},
 		} {
 			leave()
-			// A key that scrolled the page would move the board from under the next click.
-			p.eval(`addEventListener("keydown", (event) => event.target.matches("select") || event.preventDefault())`)
 			p.do(chromedp.KeyEvent(keys))
 			p.require("the keys changed nothing", `!document.querySelector(".surface [aria-live]").textContent && language.value === "en"`)
 			p.expect("#text", c.text)

@@ -98,6 +98,7 @@ func TestAMapIsDugAsTheAPIDigsIt(t *testing.T) {
 	p.expect("#verdict", "No answer")
 	p.expectPart(".verdict .error", "row ")
 	p.expectPart("#facts", "4 regions")
+	p.await("the parts to be ringed", `((layer) => layer.getContext("2d").getImageData(0, 0, layer.width, layer.height).data.some(Boolean))(board.lastChild)`)
 }
 
 func TestAFileComesBackAsItWasSaved(t *testing.T) {

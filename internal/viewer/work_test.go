@@ -79,6 +79,10 @@ func TestASharedGameNeverReplacesOnesOwnBoard(t *testing.T) {
 	p.expect("#check-verdict", "Accepted")
 
 	theirs()
+	p.expect("#answer", 1)
+	p.retype("[name=size]", "0")
+	p.press("#board", kb.ArrowDown, ".")
+	p.require("what changes nothing leaves the game as it was", `answer.textContent === "1" && live.textContent === "Live"`)
 	p.click("#board")
 	p.expectPart("#text", "0 0 1 0 0\n")
 	p.require("the edited board is no longer theirs", `location.hash === "#pinball"`)

@@ -70,8 +70,9 @@ export class Sizer {
     setText(this.alert, fault);
     this.#resizing = true;
     // A size that is refused puts back the board that its first digits had resized.
-    if (fault || String(sides) === String(this.#sizing.measure(board))) this.#sizing.restore(board, run);
-    else this.#sizing.resize(board, sides, run);
+    const unchanged = fault || String(sides) === String(this.#sizing.measure(board));
+    if (!unchanged) this.#sizing.resize(board, sides, run);
+    else if (this.#board !== board) this.#sizing.restore(board, run);
     this.#resizing = false;
   }
 }

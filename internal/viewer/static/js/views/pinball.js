@@ -207,8 +207,11 @@ class PinballPage {
    * @param {symbol} [run]
    */
   #edit(board, run) {
-    if (board) this.reading.assume(board, () => this.doc.edit({ text: contestText(board) }, run));
-    return board !== undefined;
+    if (!board) return false;
+    const text = contestText(board);
+    if (text !== contestText(this.reading.value ?? board))
+      this.reading.assume(board, () => this.doc.edit({ text }, run));
+    return true;
   }
 
   /** Shows the document's board, with nothing yet known of its game. */
