@@ -2,6 +2,7 @@ package viewer_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -73,7 +74,7 @@ func TestTheBestSoFarOutlivesItsSearch(t *testing.T) {
 	} {
 		again()
 		p.expect("#answer", 562)
-		report(p, pinball, setting(".", 496, int32(801+4-i)), "up to 80"+string(rune('5'-i)))
+		report(p, pinball, setting(".", 496, int32(800-i)), fmt.Sprint("up to ", 800-i))
 		p.expect("#answer", 562)
 	}
 	p.press("#stop", kb.Enter)

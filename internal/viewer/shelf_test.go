@@ -2,6 +2,7 @@ package viewer_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -93,12 +94,20 @@ func TestUndoReachesALargeInputAfterAReload(t *testing.T) {
 	thoroughOnly(t)
 	p := open(t, serve(t, server.Config{}).url+"#pancakes", stillness)
 	p.expect("#answer", 3)
-	p.drop("h1", "1\n"+strings.Repeat("+-", 60_000), 1)
-	p.expect("#answer", 120_000)
+	// The database holds a large value in another way, so this one must be hard to compress.
+	stack, random := make([]byte, 500_000), rand.New(rand.NewPCG(1, 0))
+	for i := range stack {
+		stack[i] = "+-"[random.IntN(2)]
+	}
+	p.fill("localStorage", 200)
+	p.fill("sessionStorage", 200)
+	p.openFile("B.in", "3\n+\n-\n"+string(stack))
+	p.expect(".stepper span", "of 3")
 	p.press("#example", kb.Enter)
+	p.awaitSave()
 	p.reload()
 	p.undo()
-	p.expect("#answer", 120_000)
+	p.expect(".stepper span", "of 3")
 }
 
 // The file is what a browser held after these pages had been used in the first release.

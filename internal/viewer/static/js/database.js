@@ -28,7 +28,8 @@ async function transact(mode, ask) {
     opened ??= open();
     const transaction = (await opened).transaction(TABLE, mode);
     const request = ask(transaction.objectStore(TABLE));
-    transaction.commit();
+    // A write then outlives the page. Chromium loses a large value from a read that is hurried so.
+    if (mode === "readwrite") transaction.commit();
     await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
     return request.result;
   } catch {

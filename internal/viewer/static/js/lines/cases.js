@@ -21,22 +21,35 @@ export const WORD = /\S+/g;
 
 const FIRST_NUMBER = /^([^\S\r\n]*["'“”‘’＂＇]?[^\S\r\n]*)([\d０-９]\S*)/m;
 
+/** @type {WeakMap<Cases, Span[]>} A state is asked for its cases many times, and may have 100,000. */
+const surveys = new WeakMap();
+
 /**
  * Returns the cases' spans, in order.
  * @param {Cases} state
  * @param {Layout} layout
  */
-function survey({ text, typed }, { counted, piece }) {
+function survey(state, { counted, piece }) {
+  const { text, typed } = state;
+  const surveyed = surveys.get(state);
+  if (surveyed) return surveyed;
   const known = [typed ?? []].flat();
-  const rest = known.reduce((all, { from, to }) => all.slice(0, from) + "\n".repeat(to - from) + all.slice(to), text);
+  const rest = known.reduce(
+    (left, { from, to }) => left.slice(0, from) + "\n".repeat(to - from) + left.slice(to),
+    text,
+  );
   const first = FIRST_NUMBER.exec(rest);
-  const found = first ? first.index + (counted ? first[0].length : 0) : counted || !known.length ? 0 : Infinity;
-  const start = Math.min(found, ...known.map(({ from }) => from));
+  const typedFrom = Math.min(...known.map(({ from }) => from));
+  const numberAt = first ? first.index + (counted ? first[0].length : 0) : 0;
+  // With no count to go by, what stands above a typed case is a title.
+  const start = first || counted || known.length === 0 ? Math.min(numberAt, typedFrom) : typedFrom;
   const spans = Array.from(rest.slice(start).matchAll(piece), ({ index, 0: each }) => ({
     from: start + index,
     to: start + index + each.length,
   }));
-  return [...spans, ...known].sort((a, b) => a.from - b.from);
+  const all = [...spans, ...known].sort((a, b) => a.from - b.from);
+  surveys.set(state, all);
+  return all;
 }
 
 /**
