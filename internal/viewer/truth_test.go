@@ -137,6 +137,7 @@ func TestAWithdrawnTokenLeavesTheTypingWhereItWas(t *testing.T) {
 	p.retype("#case", "1")
 	p.expectPart("dialog .error", "refused")
 	p.do(chromedp.KeyEvent("25"))
+	p.pasteOn("dialog h2", "new")
 	p.expect("#case", 125)
 	p.press("#token", "new", kb.Enter)
 	p.expect("#answer", 9000)

@@ -55,7 +55,7 @@ function showDialog(again) {
     h("p", { class: "error", role: "alert" }, again ? "The server refused that token." : ""),
     h("button", { class: "primary", value: "entered" }, "Continue"),
   );
-  const dialog = h("dialog", { class: "card", "aria-labelledby": "token-title" }, form);
+  const dialog = h("dialog", { class: "card", tabindex: -1, "aria-labelledby": "token-title" }, form);
   document.body.append(dialog);
   // Over a page that is in use it leaves the focus alone, or it would take the keys meant for that.
   if (document.querySelector(".stage")) Object.assign(dialog, { open: true, role: "alertdialog" });

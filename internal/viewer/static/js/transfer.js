@@ -52,7 +52,7 @@ export function fileOpener(id, zone, opened, page) {
     // With the focus on a button, the event goes to wherever text was last selected.
     const aim = document.activeElement ?? document.body;
     const text = event.clipboardData?.getData("text");
-    if (!text || takesText(aim) || (aim.closest(".study > *, .result") ?? document.body) !== zone) return;
+    if (!text || takesText(aim) || (aim.closest(".study > *, .result, dialog") ?? document.body) !== zone) return;
     event.preventDefault();
     task.cancel();
     opened(text, NO_FILE);

@@ -34,7 +34,7 @@ export function inputCard({ puzzle, doc, reading, unwritten, settings = [] }, pa
   });
   /** @type {(value: string, run: symbol | undefined) => void} */
   const write = (value, run) => {
-    const replaced = spared?.trim() === "" || !value;
+    const replaced = spared?.trim() === "" || (!value.trim() && doc.state.text.trim());
     spared = "";
     arrived = !run;
     if (replaced) return doc.start(value, undefined, run);
