@@ -5,11 +5,10 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/hwang"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
-func usefulSteps(ctx context.Context, g *Grid, memory int64) (steps hwang.Steps, sifted bool) {
+func usefulSteps(ctx context.Context, g *Grid, memory int64) steps {
 	ids, count := g.Regions()
 	tree := spanRegions(search.NewMeter(context.WithoutCancel(ctx)), g, ids, count)
 	return g.usefulSteps(search.NewMeter(ctx), ids, tree, memory)
@@ -25,16 +24,15 @@ func TestLanesStandInForComponentsThatCannotBeListed(t *testing.T) {
 	for name, c := range map[string]struct {
 		grid   *Grid
 		memory int64
-		sifted bool
+		listed bool
 	}{
 		"a long component":        {zip(40), search.DefaultMemory, true},
 		"one that is too long":    {zip(80), search.DefaultMemory, false},
 		"no room for the plane":   {knights(30), 1 << 10, false},
 		"no room for the harvest": {knights(30), 1 << 16, false},
 	} {
-		steps, sifted := usefulSteps(t.Context(), c.grid, c.memory)
-		if sifted != c.sifted || !sifted && !reflect.DeepEqual(steps, c.grid.laneSteps()) {
-			t.Errorf("%s: sifted is %v, or the steps are not those of the lanes", name, sifted)
+		if listed := !reflect.DeepEqual(usefulSteps(t.Context(), c.grid, c.memory), c.grid.hananSteps()); listed != c.listed {
+			t.Errorf("%s: the steps are those of the Hanan grid: %v", name, !listed)
 		}
 	}
 	for _, legs := range []int{40, 61, 62, 63, 64, 80} {
@@ -46,16 +44,15 @@ func TestLanesStandInForComponentsThatCannotBeListed(t *testing.T) {
 }
 
 func TestAListThatWasStoppedIsNotUsed(t *testing.T) {
-	if steps, sifted := usefulSteps(ended(), knights(30), search.DefaultMemory); sifted || steps.Across != nil {
+	if usefulSteps(ended(), knights(30), search.DefaultMemory) != nil {
 		t.Error("a search that had no time gave steps")
 	}
 }
 
 func TestComponentsLeaveLittleOfAnEmptyPlane(t *testing.T) {
 	g := blots(seeded(1), 200, 200, 30, 0)
-	steps, _ := usefulSteps(t.Context(), g, search.DefaultMemory)
-	lanes := g.laneSteps()
-	if got, all := steps.Across.Len()+steps.Down.Len(), lanes.Across.Len()+lanes.Down.Len(); got > all/2 {
+	useful, lines := usefulSteps(t.Context(), g, search.DefaultMemory), g.hananSteps()
+	if got, all := useful[0].from.Len()+useful[1].from.Len(), lines[0].from.Len()+lines[1].from.Len(); got > all/2 {
 		t.Errorf("the components have %d steps, and the lanes %d", got, all)
 	}
 }

@@ -62,7 +62,7 @@ func laneOptimum(t *testing.T, g *Grid) int {
 	if count < 2 {
 		return 0
 	}
-	problem, cells := g.problem(ids, g.laneSteps())
+	problem, cells := g.problem(ids, g.hananSteps())
 	best := &progress{standing: standing{grid: g, maxBreaks: len(g.cells), count: len(g.cells)}, vertexCells: cells, stop: stop}
 	if err := steiner.Solve(ctx, search.Budget{}, problem, best); err != nil {
 		t.Fatalf("%v:%s", err, g.text())

@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -81,14 +80,8 @@ func (g *Grid) search(ctx context.Context, maxBreaks int, opts Options) (Result,
 	var problem steiner.Problem
 	if ctx.Err() == nil {
 		budget.Run(ctx, func(meter *search.Meter) {
-			if g.moves == SidesAndCorners {
-				problem, best.vertexCells = g.cornersProblem(ids)
-				return
-			}
-			steps, sifted := g.usefulSteps(meter, ids, tree, budget.Memory)
-			if !meter.Stopped() {
-				problem, best.vertexCells = g.problem(ids, steps)
-				problem.Sifted = sifted
+			if useful := g.usefulSteps(meter, ids, tree, budget.Memory); !meter.Stopped() {
+				problem, best.vertexCells = g.problem(ids, useful)
 			}
 		})
 	}
@@ -105,9 +98,6 @@ func (g *Grid) search(ctx context.Context, maxBreaks int, opts Options) (Result,
 const (
 	ownBytes    = 16
 	engineBytes = 12 << 10
-	// wholeGraphBytes is for each wall of a grid whose steps cannot be sifted before the
-	// engine holds them all. On the largest grids that passes the default budget.
-	wholeGraphBytes = 768
 )
 
 // Memory returns the most live heap, in bytes, that a search of g uses. It is a
@@ -116,11 +106,7 @@ func (g *Grid) Memory() int64 {
 	if g.ContestSize() {
 		return 1 << 10
 	}
-	most := int64(search.DefaultMemory)
-	if g.hasSolid || g.moves == SidesAndCorners {
-		most = max(most, wholeGraphBytes*int64(bytes.Count(g.cells, []byte{Wall})))
-	}
-	return min(most, 4<<20+(ownBytes+engineBytes)*int64(len(g.cells)))
+	return min(search.DefaultMemory, 4<<20+(ownBytes+engineBytes)*int64(len(g.cells)))
 }
 
 // verdict replays breaks, and says what they and bound prove. Breaks are nil if no

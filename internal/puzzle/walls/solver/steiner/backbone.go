@@ -2,19 +2,19 @@ package steiner
 
 import "math"
 
-// backbone is a cheap network over all of a draft: a shortest path from every
-// vertex to its nearest terminal, and bridges between those paths that make a
-// minimum spanning tree of the terminals. That is their Voronoi diagram with Mehlhorn's
-// tree. The bottleneck tests and the census use it for detours.
+// backbone is the terminals' Voronoi diagram: a shortest path from every vertex to its
+// nearest terminal. It also has the bridges between those paths that make a minimum
+// spanning tree of the terminals, as in Mehlhorn's construction.
 type backbone struct {
+	terminals []int32
 	base      []int32 // each vertex's nearest terminal, or none
 	distance  []int32 // to that terminal
-	onTree    []bool  // for each half: it lies on a path of the spanning tree
-	terminals []int32
-	links     []Link // of the spanning tree: one fewer than the terminals, if they are connected
+	onTree    []bool  // for each arc: it lies on a path of the spanning tree
+	links     []Link  // shortest first: one fewer than the terminals, if they are connected
 
-	// Kruskal's forest over the terminals. Paths are not compressed, so the length
-	// at which two terminals were joined can be read back.
+	// Kruskal's forest. Paths are not compressed, so the length at which two terminals
+	// were joined can be read back. It and the links know a terminal by its index.
+	index  []int32 // of each vertex that is a terminal
 	parent []int32
 	joined []int32 // the length at which a terminal got its parent
 }
@@ -22,39 +22,45 @@ type backbone struct {
 // unreached is more than any distance, and small enough for a few to be added up.
 const unreached = math.MaxInt32 / 4
 
-func newBackbone(d *draft) *backbone {
+func newBackbone(w *worker, g *graph) *backbone {
+	const vertexBytes, terminalBytes = 12, 20
+	const queueBytes = 12 // for each vertex: the way home, and the two queues
+	w.claim(vertexBytes*int(g.size()) + terminalBytes*len(g.terminals) + len(g.arcs))
+	defer w.release(w.held)
+	w.claim(queueBytes * int(g.size()))
+	count := int32(len(g.terminals))
 	b := &backbone{
-		base:     filled(d.size(), int32(none)),
-		distance: filled(d.size(), int32(unreached)),
-		onTree:   make([]bool, len(d.halves)),
-		parent:   filled(d.size(), int32(-1)),
-		joined:   filled(d.size(), int32(unreached)),
+		terminals: g.terminals,
+		base:      filled(g.size(), int32(none)),
+		distance:  filled(g.size(), int32(unreached)),
+		onTree:    make([]bool, len(g.arcs)),
+		links:     make([]Link, 0, count),
+		index:     make([]int32, g.size()),
+		parent:    filled(count, int32(-1)),
+		joined:    filled(count, int32(unreached)),
 	}
-	b.span(d, b.divide(d))
+	b.span(w, g, b.divide(w, g))
 	return b
 }
 
-// divide gives each vertex to its nearest terminal, and returns the half by which
+// divide gives each vertex to its nearest terminal, and returns the arc by which
 // it gets there.
-func (b *backbone) divide(d *draft) (home []int32) {
-	home = filled(d.size(), int32(none))
+func (b *backbone) divide(w *worker, g *graph) (home []int32) {
+	home = filled(g.size(), int32(none))
 	var levels buckets[int32]
-	for v, is := range d.terminal {
-		if is {
-			b.base[v], b.distance[v] = int32(v), 0
-			b.terminals = append(b.terminals, int32(v))
-			levels.add(0, int32(v))
-		}
+	for i, t := range g.terminals {
+		b.base[t], b.distance[t], b.index[t] = t, 0, int32(i)
+		levels.add(0, t)
 	}
 	for distance, v := range levels.drain() {
 		if distance > b.distance[v] {
 			continue
 		}
-		d.w.spend(visitWork * int(1+d.degree[v]))
-		for _, h := range d.at(v) {
-			if next := distance + h.cost; next < b.distance[h.far] {
-				b.base[h.far], b.distance[h.far], home[h.far] = b.base[v], next, h.twin
-				levels.add(next, h.far)
+		w.spend(visitWork * (1 + g.degree(v)))
+		for _, a := range g.at(v) {
+			if next := distance + a.cost; next < b.distance[a.far] {
+				b.base[a.far], b.distance[a.far], home[a.far] = b.base[v], next, a.twin
+				levels.add(next, a.far)
 			}
 		}
 	}
@@ -64,32 +70,32 @@ func (b *backbone) divide(d *draft) (home []int32) {
 // span runs Kruskal's algorithm over the edges between two terminals' vertices.
 // Among equals it takes last the edges that join two terminals directly. Those are
 // of no other use, so the tests delete them, and the problem tends to fall apart.
-func (b *backbone) span(d *draft, home []int32) {
+func (b *backbone) span(w *worker, g *graph, home []int32) {
 	var bridges buckets[int32]
-	for i, h := range d.halves {
-		d.w.spend(scanWork)
-		if h.cost != 0 && int32(i) < h.twin {
-			if u, v := d.halves[h.twin].far, h.far; b.base[u] != b.base[v] {
-				key := 2 * (b.distance[u] + h.cost + b.distance[v])
-				if d.terminal[u] && d.terminal[v] {
+	for u := range g.size() {
+		w.spend(scanWork * (1 + g.degree(u)))
+		for i, a := range g.at(u) {
+			if v := a.far; u < v && b.base[u] != b.base[v] {
+				key := 2 * (b.distance[u] + a.cost + b.distance[v])
+				if g.terminal[u] && g.terminal[v] {
 					key++
 				}
-				bridges.add(key, int32(i))
+				bridges.add(key, i)
 			}
 		}
 	}
-	for key, h := range bridges.drain() {
-		d.w.spend(mapWork)
-		ends := [2]int32{d.near(h), d.halves[h].far}
-		s, t := b.root(b.base[ends[0]]), b.root(b.base[ends[1]])
+	for key, a := range bridges.drain() {
+		w.spend(mapWork)
+		ends := [2]int32{g.near(a), g.arcs[a].far}
+		s, t := b.root(b.index[b.base[ends[0]]]), b.root(b.index[b.base[ends[1]]])
 		if s == t {
 			continue
 		}
 		b.unite(s, t, key/2)
-		b.onTree[h], b.onTree[d.halves[h].twin] = true, true
+		b.onTree[a], b.onTree[g.arcs[a].twin] = true, true
 		for _, v := range ends {
-			for step := home[v]; step != none && !b.onTree[step]; step = home[d.halves[step].far] {
-				b.onTree[step], b.onTree[d.halves[step].twin] = true, true
+			for step := home[v]; step != none && !b.onTree[step]; step = home[g.arcs[step].far] {
+				b.onTree[step], b.onTree[g.arcs[step].twin] = true, true
 			}
 		}
 	}
@@ -113,29 +119,21 @@ func (b *backbone) unite(s, t, length int32) {
 	b.parent[t], b.joined[t] = s, length
 }
 
-// ladder returns the widths between the terminals, which must all be connected, and
-// the rank of each vertex that is one.
-func (b *backbone) ladder() (l Ladder, rank []int32) {
-	rank = make([]int32, len(b.base))
-	for i, t := range b.terminals {
-		rank[t] = int32(i)
+func (b *backbone) ladder() Ladder { return NewLadder(b.links) }
+
+// longestLink returns the length of the spanning tree's longest link, or 0 if it has none.
+func (b *backbone) longestLink() int32 {
+	if len(b.links) == 0 {
+		return 0
 	}
-	links := make([]Link, len(b.links))
-	for i, link := range b.links {
-		links[i] = Link{rank[link.A], rank[link.B], link.Length}
-	}
-	l = NewLadder(links)
-	for i, t := range b.terminals {
-		rank[t] = l.Rank[i]
-	}
-	return l, rank
+	return b.links[len(b.links)-1].Length
 }
 
 // bottleneck returns the longest link on the spanning tree's path between two
 // terminals, or unreached if there is no path.
 func (b *backbone) bottleneck(s, t int32) int32 {
 	longest := int32(0)
-	for s != t {
+	for s, t = b.index[s], b.index[t]; s != t; {
 		if b.joined[s] > b.joined[t] {
 			s, t = t, s
 		}

@@ -7,14 +7,14 @@ package steiner
 type block struct {
 	*graph
 	source []int32 // each vertex's number in the problem that was reduced
-	via    []int32 // each arc's trail
+	via    []int32 // each arc's trail, or nil if none has one
 	trails trails
 }
 
 // bytes returns what a block holds, with a tree of it.
 func (b *block) bytes() int {
-	const ownBytes, arcBytes, vertexBytes = 512, 16, 20
-	return ownBytes + arcBytes*len(b.arcs) + vertexBytes*int(b.size())
+	const ownBytes, vertexBytes = 256, 8 // its source, and a lifted tree
+	return ownBytes + graphBytes(int(b.size()), len(b.arcs)/2) + vertexBytes*int(b.size()) + indexBytes*len(b.via)
 }
 
 // lift returns the vertices of the source problem that a tree of b stands for,
@@ -26,7 +26,9 @@ func (b *block) lift(w *worker, t tree) []int32 {
 		if v := b.near(a); !b.terminal[v] {
 			vertices = append(vertices, b.source[v])
 		}
-		vertices = b.trails.expand(vertices, b.via[a])
+		if b.via != nil {
+			vertices = b.trails.expand(vertices, b.via[a])
+		}
 	}
 	return vertices
 }
@@ -126,7 +128,7 @@ func (d *draft) extract(vertices []int32) *block {
 		d.w.spend(visitWork)
 		d.note[v], terminal[i] = int32(i), d.terminal[v]
 	}
-	g, via := newGraph(d.w, terminal, func(yield func(edge) bool) {
+	g, via := newTaggedGraph(d.w, terminal, func(yield func(edge) bool) {
 		for i, v := range vertices[:last] {
 			for h, end := range d.at(v) {
 				e := edge{u: int32(i), v: d.note[end.far], cost: end.cost, via: d.via[h]}

@@ -10,7 +10,6 @@ import (
 // for each piece. The literature calls that tree the incumbent.
 type board struct {
 	pieces []*piece
-	sifted bool // a long census would be wasted
 
 	mu      sync.Mutex
 	report  Reporter
@@ -40,27 +39,10 @@ type piece struct {
 // newBoard reduces a problem, and gives each piece a first tree.
 func newBoard(w *worker, p Problem, report Reporter) *board {
 	w.claim((indexBytes + 1) * len(p.Terminal)) // for uses and answer
-	edges := 0
-	for range p.Edges {
-		w.spend(visitWork)
-		edges++
-	}
-	d := newDraft(w, slices.Clone(p.Terminal), edges)
-	for u, v := range p.Edges {
-		d.addEdge(u, v, 1)
-	}
-	d.thin()
-	if w.heuristics && d.edges > w.previewEdges && d.edges <= w.maxRelaxedEdges {
-		report.Answer(d.preview())
-	}
-	r := d.finish(d.sift(min(w.quickCensus, w.firstCensus/int64(edges+1))))
-	if r == nil {
-		contradict("no tree connects the terminals")
-	}
-
+	r := presolve(w, p, report)
 	b := &board{
-		sifted: p.Sifted || r.sifted, report: report,
-		uses: make([]int32, len(p.Terminal)), answer: NewSet(len(p.Terminal)),
+		report: report,
+		uses:   make([]int32, len(p.Terminal)), answer: NewSet(len(p.Terminal)),
 		missing: len(r.blocks), bound: r.fixedCost + 1,
 	}
 	for _, is := range p.Terminal {
@@ -78,21 +60,6 @@ func newBoard(w *worker, p Problem, report Reporter) *board {
 	}
 	b.line = slices.Clone(b.pieces)
 	return b
-}
-
-// preview returns the vertices of a quick tree of the problem that d began as.
-func (d *draft) preview() Set {
-	blocks, _ := d.split()
-	vertices := NewSet(int(d.size()))
-	for _, v := range d.fixed {
-		vertices.Add(v)
-	}
-	for _, b := range blocks {
-		for _, v := range b.lift(d.w, b.plainTree(d.w)) {
-			vertices.Add(v)
-		}
-	}
-	return vertices
 }
 
 // use counts vertices into the answer or out of it. Two edges may stand for paths

@@ -23,12 +23,23 @@ type reach struct{ vertex, distance int32 }
 type detours struct {
 	*draft
 	*backbone
-	balls [3]ball
+	spanning []bool // for each half: it is on the spanning tree
+	balls    [3]ball
+}
+
+func newDetours(d *draft) *detours {
+	g, halves := d.snapshot()
+	s := &detours{draft: d, backbone: newBackbone(d.w, g), spanning: make([]bool, len(d.halves))}
+	for a, h := range halves {
+		s.spanning[h], s.spanning[d.halves[h].twin] = s.onTree[a], s.onTree[a]
+	}
+	return s
 }
 
 // dropBottlenecks applies both tests once to all of the draft.
 func (d *draft) dropBottlenecks() {
-	s := detours{draft: d, backbone: newBackbone(d)}
+	defer d.w.release(d.w.held)
+	s := newDetours(d)
 	for i, h := range d.halves {
 		d.w.spend(1)
 		if h.cost != 0 && int32(i) < h.twin {
@@ -49,7 +60,7 @@ func (s *detours) testEdge(e int32) {
 	h := s.halves[e]
 	u, v := s.near(e), h.far
 	// A detour with one leg has at least two edges; any other needs terminals in reach.
-	if s.onTree[e] || h.cost == 1 && max(s.distance[u], s.distance[v]) > 1 {
+	if s.spanning[e] || h.cost == 1 && max(s.distance[u], s.distance[v]) > 1 {
 		return
 	}
 	s.balls[0] = s.search(s.balls[0], u, v, h.cost)

@@ -29,10 +29,10 @@ type draft struct {
 // the list is next read.
 type half struct{ far, twin, cost, next int32 }
 
-// What a draft holds at its peak, which is while it is copied into blocks.
+// What a draft holds at its peak, which is while it is copied into a graph.
 const (
-	draftEdgeBytes   = 72
-	draftVertexBytes = 44
+	draftEdgeBytes   = 76
+	draftVertexBytes = 32
 )
 
 // newDraft returns a draft without edges, and room for so many. It keeps terminal.
@@ -92,6 +92,19 @@ func (d *draft) at(v int32) iter.Seq2[int32, half] {
 			link = &h.next
 		}
 	}
+}
+
+// snapshot returns the draft as a graph with the same vertices, and a half of each arc's edge.
+// The graph shares the draft's terminals, so it is good only until those change.
+func (d *draft) snapshot() (g *graph, halves []int32) {
+	return newTaggedGraph(d.w, d.terminal, func(yield func(edge) bool) {
+		d.w.spend(len(d.halves))
+		for i, h := range d.halves {
+			if h.cost != 0 && int32(i) < h.twin && !yield(edge{u: d.halves[h.twin].far, v: h.far, cost: h.cost, via: int32(i)}) {
+				return
+			}
+		}
+	})
 }
 
 // near returns the vertex at which half h is.

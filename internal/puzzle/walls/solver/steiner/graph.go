@@ -35,10 +35,38 @@ type edge struct {
 	via  int32 // the vertices that it stands for; see trail
 }
 
-// newGraph builds a graph, going through edges twice. It also returns the via of
-// each arc.
-func newGraph(w *worker, terminal []bool, edges iter.Seq[edge]) (g *graph, via []int32) {
-	g = &graph{first: make([]int32, len(terminal)+1), terminal: terminal}
+// graphBytes returns what a graph holds, with a tree of it.
+func graphBytes(vertices, edges int) int {
+	const ownBytes, edgeBytes, vertexBytes = 256, 24, 12
+	return ownBytes + edgeBytes*edges + vertexBytes*vertices
+}
+
+// newGraph builds a graph, going through edges twice. It keeps terminal.
+func newGraph(w *worker, terminal []bool, edges iter.Seq[edge]) *graph {
+	g := allocate(w, terminal, edges)
+	for e := range edges {
+		w.spend(editWork)
+		g.place(e)
+	}
+	return g
+}
+
+// newTaggedGraph is newGraph, and also returns the via of each arc.
+func newTaggedGraph(w *worker, terminal []bool, edges iter.Seq[edge]) (g *graph, via []int32) {
+	g = allocate(w, terminal, edges)
+	via = make([]int32, len(g.arcs))
+	for e := range edges {
+		w.spend(editWork)
+		a, b := g.place(e)
+		via[a], via[b] = e.via, e.via
+	}
+	return g, via
+}
+
+// allocate returns a graph with room for the edges. Until they are all placed, first has
+// the end of each vertex's room.
+func allocate(w *worker, terminal []bool, edges iter.Seq[edge]) *graph {
+	g := &graph{first: make([]int32, len(terminal)+1), terminal: terminal}
 	for e := range edges {
 		w.spend(visitWork)
 		g.first[e.u]++
@@ -52,17 +80,16 @@ func newGraph(w *worker, terminal []bool, edges iter.Seq[edge]) (g *graph, via [
 	}
 	g.arcs = make([]arc, g.first[len(terminal)])
 	w.spend(len(g.arcs))
-	via = make([]int32, len(g.arcs))
-	for e := range edges {
-		w.spend(editWork)
-		g.first[e.u]--
-		g.first[e.v]--
-		a, b := g.first[e.u], g.first[e.v]
-		g.arcs[a] = arc{far: e.v, twin: b, cost: e.cost}
-		g.arcs[b] = arc{far: e.u, twin: a, cost: e.cost}
-		via[a], via[b] = e.via, e.via
-	}
-	return g, via
+	return g
+}
+
+func (g *graph) place(e edge) (a, b int32) {
+	g.first[e.u]--
+	g.first[e.v]--
+	a, b = g.first[e.u], g.first[e.v]
+	g.arcs[a] = arc{far: e.v, twin: b, cost: e.cost}
+	g.arcs[b] = arc{far: e.u, twin: a, cost: e.cost}
+	return a, b
 }
 
 func (g *graph) size() int32 { return int32(len(g.terminal)) }

@@ -63,20 +63,3 @@ func (l *Ladder) Width(i, j int32) int32 {
 	k := bits.Len32(uint32(j-i)) - 1
 	return max(l.widest[k][i], l.widest[k][j-1<<k])
 }
-
-// widthTo returns the least width between a rank and a sorted set of them, which
-// is that to one of its two neighbours there.
-func (l *Ladder) widthTo(rank int32, set []int32) int32 {
-	i := 0
-	for i < len(set) && set[i] < rank {
-		i++
-	}
-	least := int32(unreached)
-	if i < len(set) {
-		least = l.Width(rank, set[i])
-	}
-	if i > 0 {
-		least = min(least, l.Width(set[i-1], rank))
-	}
-	return least
-}

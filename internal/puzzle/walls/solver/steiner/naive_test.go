@@ -109,8 +109,7 @@ func (in instance) dreyfusWagner() int {
 }
 
 func (in instance) graph(w *worker) *graph {
-	g, _ := newGraph(w, in.terminal, slices.Values(in.edges))
-	return g
+	return newGraph(w, in.terminal, slices.Values(in.edges))
 }
 
 func instanceOf(g *graph) instance {

@@ -21,6 +21,9 @@ func (g *graph) growTree(w *worker, root int32, length func(a int32) float32) tr
 	distance[root], inside[root] = 0, true
 	queue.push(0, root)
 	for missing := len(g.terminals) - 1; missing > 0; {
+		if len(queue) == 0 {
+			contradict("no tree connects the terminals")
+		}
 		key, v := queue.pop()
 		if key > distance[v] {
 			continue

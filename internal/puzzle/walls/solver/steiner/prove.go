@@ -42,16 +42,15 @@ const (
 
 // prove offers goal the trees that it finds of g, which is connected, and returns a
 // cost that every tree reaches. That is the goal's cutoff or more, unless the graph
-// is too large. If deep is set, a census of g was too long to be quick, and is
-// tried at length.
-func prove(w *worker, g *graph, goal goal, deep bool) (bound int) {
+// is too large.
+func prove(w *worker, g *graph, goal goal) (bound int) {
 	defer w.release(w.held)
 	p := newProof(w, g, goal)
 	if !p.closed() {
 		p.raise(p.tabulate(w.quickTables))
 	}
 	if !p.closed() {
-		p.raise(p.search(deep))
+		p.raise(p.search())
 	}
 	return p.bound
 }
@@ -68,15 +67,13 @@ func newProof(w *worker, g *graph, goal goal) *proof {
 	return p
 }
 
-func (p *proof) search(deep bool) (bound int) {
+func (p *proof) search() (bound int) {
 	root := p.ascend()
 	switch {
 	case p.closed():
 		return p.bound
-	case deep:
-		return p.restart(p.w.deepCensus)
 	case p.lost(restartShare):
-		return p.restart(p.w.quickCensus)
+		return p.restart()
 	case p.tooLarge():
 		return p.bound
 	}
@@ -91,7 +88,7 @@ func (p *proof) search(deep bool) (bound int) {
 	case p.closed():
 		return p.bound
 	case p.lost(restartShare) || pivot == none:
-		return p.restart(p.w.quickCensus)
+		return p.restart()
 	}
 	p.raise(p.tabulate(p.w.deepTables))
 	if p.closed() {
@@ -120,8 +117,8 @@ func (p *proof) raise(bound int) {
 }
 
 // restart carries on with the edges that are left.
-func (p *proof) restart(effort int64) (bound int) {
-	return descend(p.w, p.graph, p.draft(p.w, p.dropped), share{p.goal, p.ruledOut}, effort)
+func (p *proof) restart() (bound int) {
+	return descend(p.w, p.graph, p.draft(p.w, p.dropped), share{p.goal, p.ruledOut}, p.w.quickCensus)
 }
 
 // tabulate tries to solve the graph outright by dynamic programming.
@@ -295,7 +292,7 @@ func descend(w *worker, g *graph, d *draft, goal goal, effort int64) (bound int)
 	}
 	s := newSum(w, goal, g, r)
 	for i, b := range r.blocks {
-		s.terms[i].raise(prove(w, b.graph, &s.terms[i], false))
+		s.terms[i].raise(prove(w, b.graph, &s.terms[i]))
 	}
 	return s.bound
 }

@@ -100,7 +100,7 @@ func TestEachWayToProveFindsTheOptimum(t *testing.T) {
 	ways := map[string]tuning{
 		"tables":      {quickTables: standard.quickTables},
 		"deep tables": {deepTables: standard.quickTables},
-		"deep census": {deepCensus: standard.deepCensus},
+		"census":      {quickCensus: standard.deepCensus},
 		"ascents":     {ascents: standard.ascents},
 		"programme":   {patience: 1},
 		"sweeps":      {patience: 1, firstBeam: 1, maxBeam: 16},
@@ -114,7 +114,7 @@ func TestEachWayToProveFindsTheOptimum(t *testing.T) {
 				cutoffs := []int{s.optimum, s.optimum + 1, s.optimum + 2, endless}
 				goal := newReferee(g, s.optimum, cutoffs[w.random.IntN(len(cutoffs))])
 				w.tuning = &way
-				return goal.verdict(prove(w, g, goal, way.deepCensus > 0))
+				return goal.verdict(prove(w, g, goal))
 			})
 		})
 	}
@@ -126,7 +126,7 @@ func TestAGraphThatIsTooLargeStaysOpen(t *testing.T) {
 		g := s.graph(w)
 		goal := newReferee(g, s.optimum, endless)
 		w.maxRelaxedEdges = 0
-		bound := prove(w, g, goal, false)
+		bound := prove(w, g, goal)
 		if bound != goal.bound || goal.limit != endless {
 			return fmt.Errorf("the proof returned %d after reporting %d, and went on to a tree of %d", bound, goal.bound, goal.limit)
 		}
@@ -148,7 +148,7 @@ func TestProofCutShortClaimsNothingFalse(t *testing.T) {
 		free := w.random.Int64N(1 << 15)
 		w.free.Store(free)
 		bound := 0
-		finished := w.attempt(w.random.Int64N(1<<16), func() { bound = prove(w, g, goal, true) })
+		finished := w.attempt(w.random.Int64N(1<<16), func() { bound = prove(w, g, goal) })
 		if w.free.Load() != free {
 			return fmt.Errorf("%d bytes were not released", free-w.free.Load())
 		}

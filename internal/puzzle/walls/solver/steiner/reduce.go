@@ -8,7 +8,22 @@ type reduction struct {
 	fixed     []int32
 	fixedCost int
 	blocks    []*block // smallest first
-	sifted    bool     // the census finished
+}
+
+// unreduced returns a graph as the one block of a reduction that has changed nothing.
+func unreduced(g *graph) *reduction {
+	return &reduction{blocks: []*block{{graph: g, source: NewForest(g.size())}}}
+}
+
+func (r *reduction) bytes() int {
+	bytes := indexBytes * cap(r.fixed)
+	for _, b := range r.blocks {
+		bytes += b.bytes()
+	}
+	if len(r.blocks) > 0 {
+		bytes += trailBytes * int(r.blocks[0].trails.links.size) // which they all share
+	}
+	return bytes
 }
 
 // Each kind of test is repeated while it removes this share of the edges, as a
@@ -33,41 +48,56 @@ func (d *draft) thin() {
 }
 
 // sift takes a census of a draft that has been thinned, with so much work for each
-// edge, and thins it again while that pays. It reports whether the work was enough.
-func (d *draft) sift(effort int64) (sifted bool) {
+// edge, and thins it again while that pays.
+func (d *draft) sift(effort int64) {
 	for d.edges > 0 {
 		before := d.edges
 		finished := d.takeCensus(effort * int64(d.edges))
 		d.settle()
 		if gone := before - d.edges; gone <= before/censusYield || !finished && gone <= before/unfinishedYield {
-			return finished
+			return
 		}
 		d.thin()
 	}
-	return true
+}
+
+// takeCensus deletes the edges that are in no useful FST, as far as the given work and the
+// memory allow, and reports whether they were enough.
+func (d *draft) takeCensus(work int64) (finished bool) {
+	if work == 0 {
+		return false
+	}
+	g, halves := d.snapshot()
+	useless, finished := uselessArcs(d.w, g, work, nil)
+	for a, h := range halves {
+		d.w.spend(scanWork)
+		if useless[a] && d.halves[h].cost != 0 {
+			d.deleteEdge(h)
+		}
+	}
+	return finished
 }
 
 // reduce applies every test that needs no bound, and splits the draft. It returns nil
 // if no tree exists.
 func (d *draft) reduce(effort int64) *reduction {
 	d.thin()
-	return d.finish(d.sift(effort))
+	d.sift(effort)
+	return d.finish()
 }
 
 // finish turns the draft into its blocks, or returns nil if no tree exists.
-func (d *draft) finish(sifted bool) *reduction {
+func (d *draft) finish() *reduction {
 	blocks, connected := d.split()
 	if !connected {
 		return nil
 	}
+	slices.SortStableFunc(blocks, func(a, b *block) int { return len(a.arcs) - len(b.arcs) })
+	r := &reduction{fixed: d.fixed, fixedCost: d.fixedCost, blocks: blocks}
 	// The draft is done with, and the blocks take its place.
 	d.w.release(d.held)
-	for _, b := range blocks {
-		d.w.claim(b.bytes())
-	}
-	d.w.claim(trailBytes*int(d.trails.links.size) + indexBytes*cap(d.fixed))
-	slices.SortStableFunc(blocks, func(a, b *block) int { return len(a.arcs) - len(b.arcs) })
-	return &reduction{fixed: d.fixed, fixedCost: d.fixedCost, blocks: blocks, sifted: sifted}
+	d.w.claim(r.bytes())
+	return r
 }
 
 // draft returns g without the edges that have both their arcs dropped.

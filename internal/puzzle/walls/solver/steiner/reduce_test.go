@@ -89,20 +89,6 @@ func TestReduceFindsThatNoTreeExists(t *testing.T) {
 	})
 }
 
-func TestCensusLeavesAnUnfinishedClusterAlone(t *testing.T) {
-	// More terminals meet at the centre than a site has bits for.
-	star := instance{terminal: append(slices.Repeat([]bool{true}, 70), false)}
-	for v := range int32(70) {
-		star.edges = append(star.edges, edge{u: v, v: 70, cost: 1}, edge{u: v, v: 70, cost: 1})
-	}
-	w := testWorker(t.Context(), 0, 1<<30)
-	d := fullDraft(w, star.graph(w))
-	held := w.held
-	if d.takeCensus(unlimited) || d.edges != len(star.edges) || w.held != held {
-		t.Errorf("the census left %d of %d edges, and kept %d bytes", d.edges, len(star.edges), w.held-held)
-	}
-}
-
 func TestCensusMayStopAtAnyMoment(t *testing.T) {
 	// The best tree is the three spokes, and the backbone has none of them.
 	spokes := instance{terminal: []bool{true, true, true, false}}
@@ -131,7 +117,7 @@ func TestBypassesCarryTheSpanningTree(t *testing.T) {
 	bypassed := 0
 	eachSample(t, func(w *worker, s sample) error {
 		d := fullDraft(w, s.graph(w))
-		tests := detours{draft: d, backbone: newBackbone(d)}
+		tests := newDetours(d)
 		for _, v := range s.having(false) {
 			if d.degree[v] == 3 {
 				tests.testVertex(v)
@@ -140,7 +126,7 @@ func TestBypassesCarryTheSpanningTree(t *testing.T) {
 		}
 		parts := NewForest(d.size())
 		for i, h := range d.halves {
-			if h.cost != 0 && tests.onTree[i] && tests.onTree[h.twin] {
+			if h.cost != 0 && tests.spanning[i] && tests.spanning[h.twin] {
 				parts.Unite(d.near(int32(i)), h.far)
 			}
 		}
@@ -152,41 +138,6 @@ func TestBypassesCarryTheSpanningTree(t *testing.T) {
 	})
 	if bypassed < len(samples) {
 		t.Errorf("only %d vertices were bypassed in %d samples", bypassed, len(samples))
-	}
-}
-
-// The sieve's proof needs ties between paths to go one way everywhere, and not to
-// whichever path happens to settle first.
-func TestTheLowestRankWinsEveryTieBetweenPaths(t *testing.T) {
-	ties := 0
-	eachSample(t, func(w *worker, s sample) error {
-		g := s.graph(w)
-		d := fullDraft(w, g)
-		c := census{draft: d}
-		c.begin(newBackbone(d))
-		c.run()
-		var distances [][]int32
-		for _, terminal := range g.terminals {
-			distances = append(distances, g.distancesFrom(w, terminal))
-		}
-		for _, v := range s.having(false) {
-			var nearest []int32
-			least := slices.MinFunc(distances, func(a, b []int32) int { return int(a[v] - b[v]) })[v]
-			for i, terminal := range g.terminals {
-				if distances[i][v] == least {
-					nearest = append(nearest, c.rank[terminal])
-				}
-			}
-			ties += len(nearest) - 1
-			winner := c.groups.at(slices.Min(nearest))
-			if !slices.ContainsFunc(c.sites[v].residents, func(r resident) bool { return r.group == winner }) {
-				return fmt.Errorf("of the ranks %v, the lowest has no path to vertex %d", nearest, v)
-			}
-		}
-		return nil
-	})
-	if ties < len(samples) {
-		t.Errorf("%d samples had only %d ties", len(samples), ties)
 	}
 }
 

@@ -23,7 +23,7 @@ func (b *board) work(w *worker) {
 		}
 		began := w.work
 		w.crowded = false
-		finished := w.attempt(allowed, func() { p.raise(prove(w, p.graph, p, !b.sifted)) })
+		finished := w.attempt(allowed, func() { p.raise(prove(w, p.graph, p)) })
 		// A proof that had the work that it needed, and all the memory, would only end so again.
 		spent := w.work - began
 		again := !finished && (spent > allowed || w.crowded)

@@ -37,8 +37,8 @@ type Problem struct {
 	Terminal []bool
 	// Edges lists the edges, and is read twice. None joins a vertex to itself.
 	Edges iter.Seq2[int32, int32]
-	// Sifted says that the edges are already just those of the useful full components,
-	// so that a long search for those would be wasted. It bears only on speed.
+	// Sifted says that the caller has listed the useful full Steiner trees, or found them too
+	// many, so that a long search for those would be wasted. It bears only on speed.
 	Sifted bool
 }
 
@@ -85,7 +85,9 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	// More than the fewest workers may keep only half of the memory between them.
 	own := int64(turnBytes(slices.MaxFunc(b.pieces, func(p, q *piece) int { return int(p.size() - q.size()) })))
 	count := max(minWorkers, min(int64(budget.Workers()), maxWorkers, free.Load()/(2*own)))
-	own = min(own, free.Load()/count)
+	if own*count > free.Load() {
+		own = 0 // the first to ask has it
+	}
 	free.Add(-own * count)
 	b.unbound = int(count)
 	pool := free.Load()

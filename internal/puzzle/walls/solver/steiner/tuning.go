@@ -9,11 +9,13 @@ type tuning struct {
 	quickTables, deepTables int64
 	// firstProof is the same for a piece's first proof, if other work is waiting.
 	firstProof int64
-	// firstCensus is the most work in all for a census of the whole problem,
+	// maxCensus is the most work in all for a quick census of the whole problem,
 	// during which no tree improves.
-	firstCensus int64
-	// Past previewEdges that census is long enough for a tree to be reported before it.
+	maxCensus int64
+	// Past previewEdges a census of the whole problem is long enough for a tree to be reported
+	// before it, and past previewWork for each edge for one to be reported during it.
 	previewEdges int
+	previewWork  int64
 
 	// ascents is how many roots dual ascent tries.
 	ascents int
@@ -33,9 +35,10 @@ type tuning struct {
 
 // standard is the tuning of every search outside the tests.
 var standard = tuning{
-	quickCensus: 2_000, deepCensus: 400_000,
+	quickCensus: 2_000, deepCensus: 50_000,
 	quickTables: 3_000, deepTables: 100_000,
-	firstProof: 50_000, firstCensus: 500_000_000, previewEdges: 10_000,
+	firstProof: 50_000, maxCensus: 500_000_000,
+	previewEdges: 10_000, previewWork: 150,
 	ascents: 3, patience: 4, maxRelaxedEdges: 150_000,
 	firstBeam: 256, maxBeam: 1 << 20,
 	heuristics: true,

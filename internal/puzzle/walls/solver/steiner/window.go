@@ -66,7 +66,7 @@ func newWindow(w *worker, g *graph, t tree, centre int32, size int) *window {
 	if len(local) < 2 {
 		return nil
 	}
-	sub, _ := newGraph(w, terminal, func(yield func(edge) bool) {
+	sub := newGraph(w, terminal, func(yield func(edge) bool) {
 		for _, v := range members {
 			w.spend(g.degree(v))
 			for _, a := range g.at(v) {

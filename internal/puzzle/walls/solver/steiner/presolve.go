@@ -1,0 +1,119 @@
+package steiner
+
+import "slices"
+
+// The first reduction works on the whole problem, which may have four million edges. A
+// draft takes three times the memory of a graph, and its tests take longer than listing
+// the FSTs, which deletes nearly all edges anyway. So the listing comes first, unless the
+// caller has done it, or most vertices lie on plain paths that a draft folds away at once.
+//
+// A problem whose draft does not fit the memory is left as it is. Its tree can still be
+// improved, a window at a time.
+
+// presolve reduces a problem. It may report answers on the way.
+func presolve(w *worker, p Problem, report Reporter) (r *reduction) {
+	edges := 0
+	for range p.Edges {
+		w.spend(visitWork)
+		edges++
+	}
+	effort := w.deepCensus
+	if p.Sifted {
+		effort = min(w.quickCensus, w.maxCensus/int64(edges+1))
+	}
+	held := w.held
+	var g *graph
+	if !p.Sifted && 2*edges > 3*len(p.Terminal) {
+		g = p.graph(w, edges)
+		dropped, finished := uselessArcs(w, g, effort*int64(edges), func(found []bool) { previewFSTs(w, g, found, report) })
+		w.claim(len(dropped))
+		w.attempt(unlimited, func() {
+			d := g.draft(w, dropped)
+			d.thin()
+			if finished {
+				d.sift(w.quickCensus)
+			}
+			r = mustConnect(d.finish())
+		})
+	} else {
+		w.attempt(unlimited, func() {
+			d := p.draft(w, edges)
+			d.thin()
+			if w.heuristics && d.edges > w.previewEdges && d.edges <= w.maxRelaxedEdges {
+				report.Answer(d.preview())
+			}
+			d.sift(effort)
+			r = mustConnect(d.finish())
+		})
+	}
+	if r == nil {
+		if g == nil {
+			g = p.graph(w, edges)
+		}
+		r = unreduced(g)
+	}
+	w.release(held)
+	w.claim(r.bytes())
+	return r
+}
+
+func mustConnect(r *reduction) *reduction {
+	if r == nil {
+		contradict("no tree connects the terminals")
+	}
+	return r
+}
+
+func (p Problem) graph(w *worker, edges int) *graph {
+	w.claim(graphBytes(len(p.Terminal), edges))
+	return newGraph(w, p.Terminal, func(yield func(edge) bool) {
+		p.Edges(func(u, v int32) bool { return yield(edge{u: u, v: v, cost: 1}) })
+	})
+}
+
+func (p Problem) draft(w *worker, edges int) *draft {
+	d := newDraft(w, slices.Clone(p.Terminal), edges)
+	for u, v := range p.Edges {
+		d.addEdge(u, v, 1)
+	}
+	return d
+}
+
+// previewFSTs reports a tree that keeps to the FSTs that have been found so far.
+func previewFSTs(w *worker, g *graph, found []bool, report Reporter) {
+	const detour = 1 << 12 // the length of any other arc
+	if !w.heuristics {
+		return
+	}
+	w.attempt(unlimited, func() {
+		w.claim(polishBytes * int(g.size()))
+		t := g.growTree(w, g.anyTerminal(w), func(a int32) float32 {
+			if found[a] {
+				return 1
+			}
+			return detour
+		})
+		vertices := NewSet(int(g.size()))
+		for _, a := range t.arcs {
+			if v := g.near(a); !g.terminal[v] {
+				vertices.Add(v)
+			}
+		}
+		report.Answer(vertices)
+	})
+}
+
+// preview returns the vertices of a quick tree of the problem that d began as.
+func (d *draft) preview() Set {
+	blocks, _ := d.split()
+	vertices := NewSet(int(d.size()))
+	for _, v := range d.fixed {
+		vertices.Add(v)
+	}
+	for _, b := range blocks {
+		for _, v := range b.lift(d.w, b.plainTree(d.w)) {
+			vertices.Add(v)
+		}
+	}
+	return vertices
+}
