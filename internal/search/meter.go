@@ -36,16 +36,19 @@ func NewMeter(ctx context.Context) *Meter {
 
 // allowance is the work that the meters of one context may still spend.
 type allowance struct {
-	left atomic.Int64
-	stop context.CancelFunc
+	left  atomic.Int64
+	stop  context.CancelFunc
+	outer *allowance // that of the context which this one's was made from, if it has one
 }
 
 type allowanceKey struct{}
 
-// WithWork returns a context that ends once its meters have spent about so much work.
+// WithWork returns a context that ends once its meters have spent about so much work. That
+// work also counts against any such limit that ctx has.
 func WithWork(ctx context.Context, work int64) (context.Context, context.CancelFunc) {
 	ctx, stop := context.WithCancel(ctx)
-	a := &allowance{stop: stop}
+	outer, _ := ctx.Value(allowanceKey{}).(*allowance)
+	a := &allowance{stop: stop, outer: outer}
 	a.left.Store(work)
 	return context.WithValue(ctx, allowanceKey{}, a), stop
 }
@@ -69,8 +72,10 @@ func (m *Meter) Stopped() bool {
 		runtime.Gosched()
 		m.began = time.Now()
 	}
-	if a := m.allowance; a != nil && a.left.Add(int64(m.credit-pollEvery)) < 0 {
-		a.stop()
+	for a := m.allowance; a != nil; a = a.outer {
+		if a.left.Add(int64(m.credit-pollEvery)) < 0 {
+			a.stop()
+		}
 	}
 	select {
 	case <-m.done:

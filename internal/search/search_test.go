@@ -70,3 +70,19 @@ func TestFeedKeepsOnlyTheLatest(t *testing.T) {
 		t.Errorf("got %d", got)
 	}
 }
+
+func TestWorkCountsAgainstEveryLimitAroundIt(t *testing.T) {
+	for _, limits := range [][2]int64{{1 << 20, 1 << 30}, {1 << 30, 1 << 20}} {
+		outer, stopOuter := WithWork(t.Context(), limits[0])
+		inner, stopInner := WithWork(outer, limits[1])
+		spent := 0
+		for meter := NewMeter(inner); !meter.Spend(1000); {
+			spent += 1000
+		}
+		if spent > 1<<21 || (outer.Err() != nil) != (limits[0] < limits[1]) {
+			t.Errorf("under the limits %v the work was %d, and the outer context says %v", limits, spent, outer.Err())
+		}
+		stopInner()
+		stopOuter()
+	}
+}

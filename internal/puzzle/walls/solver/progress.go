@@ -18,13 +18,22 @@ type standing struct {
 	bound     int
 }
 
+// broken returns the cells that are broken.
+func (s standing) broken() steiner.Set {
+	cells := steiner.NewSet(len(s.grid.cells))
+	for member := range s.breaks.All() {
+		if s.cells != nil {
+			member = s.cells[member]
+		}
+		cells.Add(member)
+	}
+	return cells
+}
+
 func (s standing) result() (Result, error) {
 	breaks := make([]Position, 0, s.count)
 	cols := int32(s.grid.cols)
-	for cell := range s.breaks.All() {
-		if s.cells != nil {
-			cell = s.cells[cell]
-		}
+	for cell := range s.broken().All() {
 		breaks = append(breaks, Position{Row: cell/cols + 1, Col: cell%cols + 1})
 	}
 	return s.grid.verdict(breaks, s.bound, s.maxBreaks)
@@ -40,9 +49,12 @@ type progress struct {
 }
 
 // Answer implements steiner.Reporter.
-func (p *progress) Answer(breaks steiner.Set) {
+func (p *progress) Answer(vertices steiner.Set) { p.take(vertices, p.vertexCells) }
+
+// take keeps a copy of an answer, if it is the best so far.
+func (p *progress) take(breaks steiner.Set, cells []int32) {
 	if count := breaks.Len(); count < p.count {
-		p.breaks, p.cells, p.count = slices.Clone(breaks), p.vertexCells, count
+		p.breaks, p.cells, p.count = slices.Clone(breaks), cells, count
 		p.publish()
 	}
 }
