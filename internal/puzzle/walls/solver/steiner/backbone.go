@@ -1,7 +1,5 @@
 package steiner
 
-import "math"
-
 // backbone is the terminals' Voronoi diagram: a shortest path from every vertex to its
 // nearest terminal. It also has the bridges between those paths that make a minimum
 // spanning tree of the terminals, as in Mehlhorn's construction.
@@ -18,9 +16,6 @@ type backbone struct {
 	parent []int32
 	joined []int32 // the length at which a terminal got its parent
 }
-
-// unreached is more than any distance, and small enough for a few to be added up.
-const unreached = math.MaxInt32 / 4
 
 func newBackbone(w *worker, g *graph) *backbone {
 	const vertexBytes, terminalBytes = 12, 20
@@ -118,8 +113,6 @@ func (b *backbone) unite(s, t, length int32) {
 	b.parent[s] += b.parent[t]
 	b.parent[t], b.joined[t] = s, length
 }
-
-func (b *backbone) ladder() Ladder { return NewLadder(b.links) }
 
 // longestLink returns the length of the spanning tree's longest link, or 0 if it has none.
 func (b *backbone) longestLink() int32 {

@@ -9,6 +9,7 @@ import (
 // the whole problem: the vertices that its reduction fixed, and a tree and a bound
 // for each piece. The literature calls that tree the incumbent.
 type board struct {
+	*tuning
 	pieces []*piece
 
 	mu      sync.Mutex
@@ -37,12 +38,12 @@ type piece struct {
 }
 
 // newBoard reduces a problem, and gives each piece a first tree.
-func newBoard(w *worker, p Problem, report Reporter) *board {
+func (t *tuning) newBoard(w *worker, p Problem, report Reporter) *board {
 	w.claim((indexBytes + 1) * len(p.Terminal)) // for uses and answer
-	r := presolve(w, p, report)
+	r := t.presolve(w, p, report)
 	b := &board{
-		report: report,
-		uses:   make([]int32, len(p.Terminal)), answer: NewSet(len(p.Terminal)),
+		tuning: t, report: report,
+		uses: make([]int32, len(p.Terminal)), answer: NewSet(len(p.Terminal)),
 		missing: len(r.blocks), bound: r.fixedCost + 1,
 	}
 	for _, is := range p.Terminal {
@@ -55,7 +56,7 @@ func newBoard(w *worker, p Problem, report Reporter) *board {
 	report.Bound(b.bound)
 	for _, block := range r.blocks {
 		next := &piece{block: block, board: b, best: tree{cost: endless}}
-		next.offer(w, next.plainTree(w))
+		next.offer(w, plainTree(w, next.graph))
 		b.pieces = append(b.pieces, next)
 	}
 	b.line = slices.Clone(b.pieces)

@@ -3,10 +3,6 @@ package steiner
 // The degree tests look at one vertex and its neighbours. Each edit queues the
 // vertices that it touches, so one deletion can unravel a whole dead end.
 
-// hubDegree is the degree past which a vertex is not searched through. A large
-// region may have edges by the hundred thousand, and be touched by every edit.
-const hubDegree = 48
-
 // settle applies the degree tests and the nearest-vertex test until no touched
 // vertex is left.
 func (d *draft) settle() {

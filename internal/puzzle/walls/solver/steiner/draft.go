@@ -134,6 +134,13 @@ func (d *draft) require(v int32) {
 	}
 }
 
+// exclude deletes the edges of v.
+func (d *draft) exclude(v int32) {
+	for h := range d.at(v) {
+		d.deleteEdge(h)
+	}
+}
+
 // contract takes an edge into the tree, and merges its ends into one terminal.
 func (d *draft) contract(h int32) {
 	keep, drop := d.near(h), d.halves[h].far

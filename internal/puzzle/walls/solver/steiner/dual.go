@@ -102,7 +102,7 @@ func (d *dual) distances(w *worker, g *graph, sources []int32, outward bool, lim
 
 // tree grows a tree that prefers the arcs that the dual has paid for.
 func (d *dual) tree(w *worker, g *graph) tree {
-	return g.growTree(w, d.root, func(a int32) float32 {
+	return growTree(w, g, d.root, func(a int32) float32 {
 		const unpaid = 16 // the weight of a reduced cost against a true one
 		return float32(g.arcs[a].cost) + unpaid*float32(d.reduced[a])/unit
 	})

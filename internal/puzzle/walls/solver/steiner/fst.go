@@ -30,9 +30,6 @@ import (
 	"slices"
 )
 
-// previewSize is the most terminals of the FSTs that a preview waits for.
-const previewSize = 3
-
 // generator is one run of the dynamic programme.
 type generator struct {
 	*graph
@@ -54,14 +51,17 @@ type generator struct {
 	closed  []int32     // the ranks at which it has closed an FST
 }
 
+// observer is called when the FSTs of up to size terminals are listed, and more may follow.
+// It may call found for their arcs, with those of the spanning tree.
+type observer func(size int, found func() []bool)
+
 // uselessArcs returns arcs of g, with their twins, without which it still has an optimal
 // tree. It reports whether the given work and the memory were enough to list the FSTs of
-// every cluster. If that takes long, it shows preview, unless that is nil, the arcs of the
-// spanning tree and of the FSTs so far.
-func uselessArcs(w *worker, g *graph, work int64, preview func(found []bool)) (useless []bool, finished bool) {
+// every cluster. It tells observe of its progress, unless that is nil.
+func uselessArcs(w *worker, g *graph, work int64, observe observer) (useless []bool, finished bool) {
 	defer w.release(w.held)
 	f := &generator{graph: g, w: w}
-	finished = w.attempt(work, func() { f.run(preview) })
+	finished = w.attempt(work, func() { f.run(observe) })
 	if !finished && (f.current == nil || len(f.current.members) == 1) {
 		return make([]bool, len(g.arcs)), false
 	}
@@ -77,10 +77,9 @@ func uselessArcs(w *worker, g *graph, work int64, preview func(found []bool)) (u
 	return keep, finished
 }
 
-func (f *generator) run(preview func(found []bool)) {
+func (f *generator) run(observe observer) {
 	const vertexBytes, terminalBytes = 12, 28 // best and a queue or a forest; the lists by rank
 	count := len(f.terminals)
-	due := f.w.work + f.w.previewWork*int64(len(f.arcs)/2)
 	if f.nearest = newBackbone(f.w, f.graph); len(f.nearest.links) < count-1 {
 		return // there is no tree
 	}
@@ -94,11 +93,8 @@ func (f *generator) run(preview func(found []bool)) {
 		f.label(f.subsets.at(rank))
 	}
 	for size := 2; size < len(f.waiting); size++ {
-		if preview != nil && size > previewSize && f.w.work > due {
-			found := slices.Clone(f.nearest.onTree)
-			f.drawNeeded(found)
-			preview(found)
-			preview = nil
+		if observe != nil {
+			observe(size, f.found)
 		}
 		// Subsets with ranks close together have their labels close together too.
 		f.w.spend(sortWork * len(f.waiting[size]))
@@ -305,6 +301,12 @@ func (f *generator) keepUnfinished(keep []bool) {
 			}
 		}
 	}
+}
+
+func (f *generator) found() []bool {
+	arcs := slices.Clone(f.nearest.onTree)
+	f.drawNeeded(arcs)
+	return arcs
 }
 
 // drawNeeded marks the arcs of the needed FSTs.

@@ -1,10 +1,7 @@
 package steiner
 
 import (
-	"fmt"
 	"slices"
-
-	"github.com/puzzled/puzzled/internal/search"
 )
 
 // A proof works on ever smaller graphs: it reduces one, splits it into blocks,
@@ -26,14 +23,6 @@ type goal interface {
 	offer(w *worker, t tree)
 	// raise claims that no tree of the graph costs less than bound.
 	raise(bound int)
-}
-
-// contradiction is the panic that ends a whole search when the engine has caught
-// itself in an error. Solve returns it, and no attempt recovers from it.
-type contradiction struct{ error }
-
-func contradict(format string, args ...any) {
-	panic(contradiction{fmt.Errorf("%w: %s", search.ErrUnsound, fmt.Sprintf(format, args...))})
 }
 
 // checkBound ends the search if a tree beats a bound of the same graph.

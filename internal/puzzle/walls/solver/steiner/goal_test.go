@@ -15,7 +15,7 @@ func TestOfferCutShortCanBeMadeAgain(t *testing.T) {
 		goal := newReferee(g, s.optimum, endless)
 		sum := newSum(w, goal, g, &reduction{fixed: d.fixed, blocks: blocks})
 		for i, b := range blocks {
-			found := b.plainTree(w)
+			found := plainTree(w, b.graph)
 			w.attempt(w.random.Int64N(200), func() { sum.terms[i].offer(w, found) })
 			sum.terms[i].offer(w, found)
 		}
@@ -30,7 +30,7 @@ func TestABoundAboveATreeIsAnError(t *testing.T) {
 	w := testWorker(t.Context(), 0, 1<<20)
 	g := instance{terminal: []bool{true, true}, edges: []edge{{u: 0, v: 1, cost: 3}}}.graph(w)
 	blocks, _ := fullDraft(w, g).split()
-	found := blocks[0].plainTree(w)
+	found := plainTree(w, blocks[0].graph)
 	goals := map[string]func() goal{
 		"piece": func() goal {
 			return &piece{block: blocks[0], board: &board{report: &audit{}, missing: 2}, best: tree{cost: endless}}
@@ -50,3 +50,40 @@ func TestABoundAboveATreeIsAnError(t *testing.T) {
 		}
 	}
 }
+
+// referee is a goal that knows the optimum, and notes the first false claim.
+type referee struct {
+	keeper
+	graph   *graph
+	optimum int
+	bound   int
+	fault   error
+}
+
+func newReferee(g *graph, optimum, cutoff int) *referee {
+	return &referee{keeper: keeper{best: tree{cost: endless}, limit: cutoff}, graph: g, optimum: optimum}
+}
+
+func (r *referee) offer(w *worker, t tree) {
+	if r.fault == nil {
+		r.fault = checkTree(r.graph, t)
+	}
+	r.keeper.offer(w, t)
+}
+
+func (r *referee) raise(bound int) {
+	r.bound = max(r.bound, bound)
+	if r.fault == nil && bound > r.optimum {
+		r.fault = fmt.Errorf("the bound %d is false", bound)
+	}
+}
+
+// verdict is for a search that has finished, and has returned a bound.
+func (r *referee) verdict(bound int) error {
+	if r.fault == nil && (r.limit != r.optimum || bound != r.optimum) {
+		return fmt.Errorf("the search ended at %d, with the bound %d", r.limit, bound)
+	}
+	return r.fault
+}
+
+func fullDraft(w *worker, g *graph) *draft { return draftOf(w, g, make([]bool, len(g.arcs))) }

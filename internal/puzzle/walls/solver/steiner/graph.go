@@ -11,6 +11,13 @@ const none = -1
 // endless is more than any tree costs.
 const endless = math.MaxInt32
 
+// unreached is more than any distance, and small enough for a few to be added up.
+const unreached = math.MaxInt32 / 4
+
+// hubDegree is the degree past which a vertex is not searched through. A large
+// region may have edges by the hundred thousand, and be touched by every edit.
+const hubDegree = 48
+
 // graph is a Steiner problem with positive edge costs. It never changes.
 //
 // An edge is stored as an arc at each of its ends. Where direction matters, an
@@ -110,3 +117,5 @@ func (g *graph) at(v int32) iter.Seq2[int32, arc] {
 }
 
 func (g *graph) degree(v int32) int { return int(g.first[v+1] - g.first[v]) }
+
+func (g *graph) anyTerminal(w *worker) int32 { return g.terminals[w.random.IntN(len(g.terminals))] }

@@ -5,12 +5,14 @@ type heap []int64
 
 const (
 	vertexBits = 22
+	// maxItems is more than any vertex that a heap can hold.
+	maxItems = 1 << vertexBits
 	// maxKey is the greatest key that fits beside a vertex. None may be negative.
 	maxKey = 1<<(63-vertexBits) - 1
 )
 
 func (h *heap) push(key int64, v int32) {
-	if uint64(key) > maxKey || uint32(v) >= MaxVertices {
+	if uint64(key) > maxKey || uint32(v) >= maxItems {
 		contradict("a heap has no room for key %d and vertex %d", key, v)
 	}
 	entry := key<<vertexBits | int64(v)

@@ -130,7 +130,7 @@ func (m *improver) solve(win *window) tree {
 	goal := &keeper{best: win.start, limit: win.start.cost + 1}
 	began := m.w.work
 	solved := m.w.attempt(m.exactWork, func() {
-		descend(m.w, win.graph, win.draft(m.w, make([]bool, len(win.arcs))), goal, m.w.deepCensus)
+		m.piece.board.descend(m.w, win.graph, draftOf(m.w, win.graph, make([]bool, len(win.arcs))), goal, m.piece.board.deepCensus)
 	})
 	if !solved {
 		m.exactSize = max(m.exactSize*2/3, minWindow)

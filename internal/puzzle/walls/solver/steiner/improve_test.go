@@ -8,7 +8,7 @@ import (
 
 // poorTree grows a tree by lengths that have nothing to do with the costs.
 func poorTree(w *worker, g *graph) tree {
-	return g.growTree(w, g.anyTerminal(w), func(a int32) float32 { return float32(Hash(a) % 16) })
+	return growTree(w, g, g.anyTerminal(w), func(a int32) float32 { return float32(Hash(a) % 16) })
 }
 
 func TestExchangesKeepATreeAndImproveIt(t *testing.T) {
@@ -39,9 +39,7 @@ func TestWindowGainsCarryOverToTheWhole(t *testing.T) {
 		if win == nil {
 			return nil
 		}
-		goal := &keeper{best: tree{cost: endless}, limit: endless}
-		descend(w, win.graph, fullDraft(w, win.graph), goal, w.quickCensus)
-		best := goal.best
+		best := newExchanger(w, win.graph).improve(win.start, 8)
 		gain := win.start.cost - best.cost
 		gains += min(gain, 1)
 		got := win.splice(w, g, whole, best)

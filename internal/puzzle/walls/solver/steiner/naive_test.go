@@ -112,16 +112,6 @@ func (in instance) graph(w *worker) *graph {
 	return newGraph(w, in.terminal, slices.Values(in.edges))
 }
 
-func instanceOf(g *graph) instance {
-	in := instance{terminal: g.terminal}
-	for i, a := range g.arcs {
-		if int32(i) < a.twin {
-			in.edges = append(in.edges, edge{u: g.near(int32(i)), v: a.far, cost: a.cost})
-		}
-	}
-	return in
-}
-
 // lattice is a grid with few terminals or few other vertices. Its costs are all 1,
 // or nearly, so that it is full of ties.
 func lattice(random *rand.Rand) instance {
@@ -235,8 +225,7 @@ func someSamples(t *testing.T, oneIn int, check func(w *worker, s sample) error)
 func testWorker(ctx context.Context, seed uint64, memory int64) *worker {
 	var free atomic.Int64
 	free.Store(memory)
-	own := standard
-	return newWorker(&own, search.NewMeter(ctx), seed, &free)
+	return newWorker(search.NewMeter(ctx), seed, &free)
 }
 
 // checkTree checks all that the tree type promises.
@@ -270,46 +259,24 @@ func checkTree(g *graph, t tree) error {
 	return nil
 }
 
-// referee is a goal that knows the optimum, and notes the first false claim.
-type referee struct {
-	keeper
-	graph   *graph
-	optimum int
-	bound   int
-	fault   error
-}
-
-func newReferee(g *graph, optimum, cutoff int) *referee {
-	return &referee{keeper: keeper{best: tree{cost: endless}, limit: cutoff}, graph: g, optimum: optimum}
-}
-
-func (r *referee) offer(w *worker, t tree) {
-	if r.fault == nil {
-		r.fault = checkTree(r.graph, t)
-	}
-	r.keeper.offer(w, t)
-}
-
-func (r *referee) raise(bound int) {
-	r.bound = max(r.bound, bound)
-	if r.fault == nil && bound > r.optimum {
-		r.fault = fmt.Errorf("the bound %d is false", bound)
-	}
-}
-
-// verdict is for a search that has finished, and has returned a bound.
-func (r *referee) verdict(bound int) error {
-	if r.fault == nil && (r.limit != r.optimum || bound != r.optimum) {
-		return fmt.Errorf("the search ended at %d, with the bound %d", r.limit, bound)
-	}
-	return r.fault
-}
-
-func TestNaiveSolversAgree(t *testing.T) {
-	for seed := range uint64(300) {
-		in := tangle(rand.New(rand.NewPCG(seed, 2)))
-		if a, b := in.trySubsets(), in.dreyfusWagner(); a != b {
-			t.Fatalf("subsets give %d and Dreyfus-Wagner %d\n%v", a, b, in)
+// clique has an edge of cost 1 between any two vertices, which are all terminals.
+func clique(size int32) instance {
+	in := instance{terminal: filled(size, true)}
+	for v := range size {
+		for u := range v {
+			in.edges = append(in.edges, edge{u: u, v: v, cost: 1})
 		}
 	}
+	return in
+}
+
+// without returns a graph's instance, less the edges that have both their arcs dropped.
+func without(g *graph, dropped []bool) instance {
+	in := instance{terminal: g.terminal}
+	for i, a := range g.arcs {
+		if int32(i) < a.twin && (dropped == nil || !dropped[i] || !dropped[a.twin]) {
+			in.edges = append(in.edges, edge{u: g.near(int32(i)), v: a.far, cost: a.cost})
+		}
+	}
+	return in
 }

@@ -29,18 +29,18 @@ type order struct {
 }
 
 // sweepOrder returns the lightest order that it finds whose fronts fit a word.
-func (g *graph) sweepOrder(w *worker) (best order, found bool) {
+func sweepOrder(w *worker, g *graph) (best order, found bool) {
 	const lists = landmarks + 8 // the distances, two orders, and what it takes to make one
 	w.claim(lists * indexBytes * int(g.size()))
 	try := func(key func(v int32) int32, tie []int32) {
 		w.spend(sortWork * int(g.size()))
 		vertices := []int32(NewForest(g.size()))
 		slices.SortFunc(vertices, func(u, v int32) int { return cmp.Or(cmp.Compare(key(u), key(v)), cmp.Compare(tie[u], tie[v])) })
-		if o := g.tighten(w, vertices); o.width <= maxFront && (!found || o.burden < best.burden) {
+		if o := tighten(w, g, vertices); o.width <= maxFront && (!found || o.burden < best.burden) {
 			best, found = o, true
 		}
 	}
-	corners := g.farCorners(w)
+	corners := farCorners(w, g)
 	for i, from := range corners {
 		tie := corners[(i+1)%len(corners)]
 		try(func(v int32) int32 { return from[v] }, tie)
@@ -54,10 +54,10 @@ func (g *graph) sweepOrder(w *worker) (best order, found bool) {
 }
 
 // farCorners returns the distances from each of a few vertices that lie far apart.
-func (g *graph) farCorners(w *worker) (corners [][]int32) {
-	nearest := g.distancesFrom(w, g.anyTerminal(w))
+func farCorners(w *worker, g *graph) (corners [][]int32) {
+	nearest := distancesFrom(w, g, g.anyTerminal(w))
 	for range landmarks {
-		from := g.distancesFrom(w, int32(slices.Index(nearest, slices.Max(nearest))))
+		from := distancesFrom(w, g, int32(slices.Index(nearest, slices.Max(nearest))))
 		for v, distance := range from {
 			if len(corners) == 0 || distance < nearest[v] {
 				nearest[v] = distance
@@ -68,7 +68,7 @@ func (g *graph) farCorners(w *worker) (corners [][]int32) {
 	return corners
 }
 
-func (g *graph) distancesFrom(w *worker, source int32) []int32 {
+func distancesFrom(w *worker, g *graph, source int32) []int32 {
 	distance := filled(g.size(), int32(unreached))
 	distance[source] = 0
 	var queue heap
@@ -88,7 +88,7 @@ func (g *graph) distancesFrom(w *worker, source int32) []int32 {
 
 // tighten follows a list of the vertices, but takes at once any vertex that does not
 // widen the front. It keeps the list's last terminal for the end.
-func (g *graph) tighten(w *worker, list []int32) (o order) {
+func tighten(w *worker, g *graph, list []int32) (o order) {
 	var last int32
 	waiting := make([]int32, g.size()) // each vertex's arcs from vertices to come
 	for _, v := range list {

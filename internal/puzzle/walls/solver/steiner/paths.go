@@ -12,7 +12,7 @@ const (
 // adds the path to the nearest terminal, again and again, by the given length of
 // each arc. One run of Dijkstra's algorithm serves throughout: a vertex that joins
 // the tree goes back into the queue at distance 0.
-func (g *graph) growTree(w *worker, root int32, length func(a int32) float32) tree {
+func growTree(w *worker, g *graph, root int32, length func(a int32) float32) tree {
 	distance := filled(g.size(), int64(math.MaxInt64))
 	entry := make([]int32, g.size())
 	inside := make([]bool, g.size())
@@ -53,8 +53,6 @@ func (g *graph) growTree(w *worker, root int32, length func(a int32) float32) tr
 }
 
 // plainTree grows a tree by the true costs.
-func (g *graph) plainTree(w *worker) tree {
-	return g.growTree(w, g.anyTerminal(w), func(a int32) float32 { return float32(g.arcs[a].cost) })
+func plainTree(w *worker, g *graph) tree {
+	return growTree(w, g, g.anyTerminal(w), func(a int32) float32 { return float32(g.arcs[a].cost) })
 }
-
-func (g *graph) anyTerminal(w *worker) int32 { return g.terminals[w.random.IntN(len(g.terminals))] }

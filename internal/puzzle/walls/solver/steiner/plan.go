@@ -27,7 +27,7 @@ type backEdge struct {
 }
 
 // plan returns the stages of a sweep in the given order.
-func (g *graph) plan(w *worker, o order, p *prices) []stage {
+func plan(w *worker, g *graph, o order, p *prices) []stage {
 	const stageBytes, edgeBytes, setBytes = 192, 16, 32 // with what the forecaster needs
 	w.claim(stageBytes*int(g.size()) + edgeBytes*len(g.arcs) + setBytes*len(p.sets))
 	turn, waiting := make([]int32, g.size()), make([]int32, g.size())

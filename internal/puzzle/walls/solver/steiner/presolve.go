@@ -10,28 +10,37 @@ import "slices"
 // A problem whose draft does not fit the memory is left as it is. Its tree can still be
 // improved, a window at a time.
 
+// previewSize is the most terminals of the FSTs that a preview waits for.
+const previewSize = 3
+
 // presolve reduces a problem. It may report answers on the way.
-func presolve(w *worker, p Problem, report Reporter) (r *reduction) {
+func (t *tuning) presolve(w *worker, p Problem, report Reporter) (r *reduction) {
 	edges := 0
 	for range p.Edges {
 		w.spend(visitWork)
 		edges++
 	}
-	effort := w.deepCensus
+	effort := t.deepCensus
 	if p.Sifted {
-		effort = min(w.quickCensus, w.maxCensus/int64(edges+1))
+		effort = min(t.quickCensus, t.maxCensus/int64(edges+1))
 	}
 	held := w.held
 	var g *graph
 	if !p.Sifted && 2*edges > 3*len(p.Terminal) {
 		g = p.graph(w, edges)
-		dropped, finished := uselessArcs(w, g, effort*int64(edges), func(found []bool) { previewFSTs(w, g, found, report) })
+		due, previewed := w.work+t.previewWork*int64(edges), !t.heuristics
+		dropped, finished := uselessArcs(w, g, effort*int64(edges), func(size int, found func() []bool) {
+			if !previewed && size >= previewSize && w.work > due {
+				previewFSTs(w, g, found(), report)
+				previewed = true
+			}
+		})
 		w.claim(len(dropped))
 		w.attempt(unlimited, func() {
-			d := g.draft(w, dropped)
+			d := draftOf(w, g, dropped)
 			d.thin()
 			if finished {
-				d.sift(w.quickCensus)
+				d.sift(t.quickCensus)
 			}
 			r = mustConnect(d.finish())
 		})
@@ -39,7 +48,7 @@ func presolve(w *worker, p Problem, report Reporter) (r *reduction) {
 		w.attempt(unlimited, func() {
 			d := p.draft(w, edges)
 			d.thin()
-			if w.heuristics && d.edges > w.previewEdges && d.edges <= w.maxRelaxedEdges {
+			if t.heuristics && d.edges > t.previewEdges && d.edges <= t.maxRelaxedEdges {
 				report.Answer(d.preview())
 			}
 			d.sift(effort)
@@ -82,12 +91,9 @@ func (p Problem) draft(w *worker, edges int) *draft {
 // previewFSTs reports a tree that keeps to the FSTs that have been found so far.
 func previewFSTs(w *worker, g *graph, found []bool, report Reporter) {
 	const detour = 1 << 12 // the length of any other arc
-	if !w.heuristics {
-		return
-	}
 	w.attempt(unlimited, func() {
 		w.claim(polishBytes * int(g.size()))
-		t := g.growTree(w, g.anyTerminal(w), func(a int32) float32 {
+		t := growTree(w, g, g.anyTerminal(w), func(a int32) float32 {
 			if found[a] {
 				return 1
 			}
@@ -101,19 +107,4 @@ func previewFSTs(w *worker, g *graph, found []bool, report Reporter) {
 		}
 		report.Answer(vertices)
 	})
-}
-
-// preview returns the vertices of a quick tree of the problem that d began as.
-func (d *draft) preview() Set {
-	blocks, _ := d.split()
-	vertices := NewSet(int(d.size()))
-	for _, v := range d.fixed {
-		vertices.Add(v)
-	}
-	for _, b := range blocks {
-		for _, v := range b.lift(d.w, b.plainTree(d.w)) {
-			vertices.Add(v)
-		}
-	}
-	return vertices
 }

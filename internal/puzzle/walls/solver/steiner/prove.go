@@ -9,6 +9,7 @@ package steiner
 // proof is the search for an optimal tree of one graph.
 type proof struct {
 	*graph
+	*tuning
 	w     *worker
 	goal  goal
 	bound int // no tree of the graph costs less
@@ -43,11 +44,11 @@ const (
 // prove offers goal the trees that it finds of g, which is connected, and returns a
 // cost that every tree reaches. That is the goal's cutoff or more, unless the graph
 // is too large.
-func prove(w *worker, g *graph, goal goal) (bound int) {
+func (t *tuning) prove(w *worker, g *graph, goal goal) (bound int) {
 	defer w.release(w.held)
-	p := newProof(w, g, goal)
+	p := t.newProof(w, g, goal)
 	if !p.closed() {
-		p.raise(p.tabulate(w.quickTables))
+		p.raise(p.tabulate(p.quickTables))
 	}
 	if !p.closed() {
 		p.raise(p.search())
@@ -55,10 +56,10 @@ func prove(w *worker, g *graph, goal goal) (bound int) {
 	return p.bound
 }
 
-func newProof(w *worker, g *graph, goal goal) *proof {
+func (t *tuning) newProof(w *worker, g *graph, goal goal) *proof {
 	w.claim(len(g.arcs))
 	w.spend(len(g.arcs))
-	p := &proof{graph: g, w: w, goal: goal, dropped: make([]bool, len(g.arcs)), ruledOut: endless}
+	p := &proof{graph: g, tuning: t, w: w, goal: goal, dropped: make([]bool, len(g.arcs)), ruledOut: endless}
 	for _, a := range g.arcs {
 		for rest := int(a.cost); rest != 0 && p.step != 1; {
 			p.step, rest = rest, p.step%rest
@@ -90,7 +91,7 @@ func (p *proof) search() (bound int) {
 	case p.lost(restartShare) || pivot == none:
 		return p.restart()
 	}
-	p.raise(p.tabulate(p.w.deepTables))
+	p.raise(p.tabulate(p.deepTables))
 	if p.closed() {
 		return p.bound
 	}
@@ -99,7 +100,7 @@ func (p *proof) search() (bound int) {
 
 func (p *proof) edges() int     { return len(p.arcs) / 2 }
 func (p *proof) closed() bool   { return p.bound >= p.goal.cutoff() }
-func (p *proof) tooLarge() bool { return p.edges() > p.w.maxRelaxedEdges }
+func (p *proof) tooLarge() bool { return p.edges() > p.maxRelaxedEdges }
 
 // dearest returns the highest cost that a tree of interest may have.
 func (p *proof) dearest() int { return (p.goal.cutoff() - 1) / p.step * p.step }
@@ -118,7 +119,7 @@ func (p *proof) raise(bound int) {
 
 // restart carries on with the edges that are left.
 func (p *proof) restart() (bound int) {
-	return descend(p.w, p.graph, p.draft(p.w, p.dropped), share{p.goal, p.ruledOut}, p.w.quickCensus)
+	return p.descend(p.w, p.graph, draftOf(p.w, p.graph, p.dropped), share{p.goal, p.ruledOut}, p.quickCensus)
 }
 
 // tabulate tries to solve the graph outright by dynamic programming.
@@ -127,7 +128,7 @@ func (p *proof) tabulate(effort int64) (bound int) {
 		return 0
 	}
 	p.w.attempt(effort*int64(p.edges()), func() {
-		best, least := p.bestByTables(p.w)
+		best, least := bestByTables(p.w, p.graph)
 		p.goal.offer(p.w, best)
 		bound = least
 	})
@@ -140,7 +141,7 @@ func (p *proof) learn(d *dual, grow func() tree) {
 	defer p.w.release(p.w.held)
 	p.w.claim(polishBytes * int(p.size()))
 	p.raise(d.bound())
-	if p.w.heuristics && !p.closed() {
+	if p.heuristics && !p.closed() {
 		p.polish(grow())
 	}
 	p.ruleOut(d)
@@ -175,7 +176,7 @@ func (p *proof) ascend() (root int32) {
 	defer p.w.release(p.w.held)
 	root = p.terminals[0]
 	best := int64(-1)
-	for range min(p.w.ascents, len(p.terminals)) {
+	for range min(p.ascents, len(p.terminals)) {
 		d := newDual(p.w, p.graph, p.anyTerminal(p.w))
 		d.ascend(p.w, p.graph, func(int32, []int32, int64) {
 			// A long ascent shows its progress, in case time runs out before it ends.
@@ -210,7 +211,7 @@ func (p *proof) relax(root int32) *relaxation {
 	r := newRelaxation(p.w, p.graph, root, p.dropped)
 	s := newSeparator(r)
 	var mark int64
-	for stalled := 0; stalled < p.w.patience && !p.closed() && !p.lost(relaxShare); stalled++ {
+	for stalled := 0; stalled < p.patience && !p.closed() && !p.lost(relaxShare); stalled++ {
 		for range roundsPerTurn {
 			s.round()
 			p.raise(r.dual.bound())
@@ -238,17 +239,17 @@ const (
 // sweep runs sweeps with ever wider beams, for as long as they promise a proof and
 // the memory lasts.
 func (p *proof) sweep(r *relaxation) (bound int) {
-	if p.w.firstBeam == 0 {
+	if p.firstBeam == 0 {
 		return 0
 	}
 	p.w.attempt(unlimited, func() {
-		o, found := p.sweepOrder(p.w)
+		o, found := sweepOrder(p.w, p.graph)
 		if !found {
 			return
 		}
-		stages, reached := p.plan(p.w, o, r.undirected()), r.dual.value
-		for beam := p.w.firstBeam; beam <= p.w.maxBeam; beam *= beamGrowth {
-			inside, value := p.sweepOnce(p.w, stages, beam, p.dearest)
+		stages, reached := plan(p.w, p.graph, o, r.undirected()), r.dual.value
+		for beam := p.firstBeam; beam <= p.maxBeam; beam *= beamGrowth {
+			inside, value := sweepOnce(p.w, p.graph, stages, beam, p.dearest)
 			gain := max(0, value-reached)
 			reached += gain
 			bound = roundUp(reached)
@@ -258,7 +259,7 @@ func (p *proof) sweep(r *relaxation) (bound int) {
 			}
 			p.raise(bound)
 			promising := int64(p.dearest())*unit-reached <= max(nearMiss, sweepHorizon*gain)
-			if p.closed() || p.lost(restartShare) || !promising && inside == nil && beam > p.w.firstBeam {
+			if p.closed() || p.lost(restartShare) || !promising && inside == nil && beam > p.firstBeam {
 				return
 			}
 		}
@@ -268,23 +269,21 @@ func (p *proof) sweep(r *relaxation) (bound int) {
 
 // branch searches the trees with a vertex, and then those without it.
 func (p *proof) branch(pivot int32) (bound int) {
-	d := p.draft(p.w, p.dropped)
+	d := draftOf(p.w, p.graph, p.dropped)
 	d.require(pivot)
-	with := descend(p.w, p.graph, d, share{p.goal, p.bound}, p.w.quickCensus)
+	with := p.descend(p.w, p.graph, d, share{p.goal, p.bound}, p.quickCensus)
 	if p.closed() {
 		return p.bound
 	}
-	d = p.draft(p.w, p.dropped)
-	for h := range d.at(pivot) {
-		d.deleteEdge(h)
-	}
-	without := descend(p.w, p.graph, d, share{p.goal, min(with, p.ruledOut)}, p.w.quickCensus)
+	d = draftOf(p.w, p.graph, p.dropped)
+	d.exclude(pivot)
+	without := p.descend(p.w, p.graph, d, share{p.goal, min(with, p.ruledOut)}, p.quickCensus)
 	return min(with, without)
 }
 
 // descend reduces a draft of g, proves each block that is left, and returns a cost
 // that every tree of the draft reaches.
-func descend(w *worker, g *graph, d *draft, goal goal, effort int64) (bound int) {
+func (t *tuning) descend(w *worker, g *graph, d *draft, goal goal, effort int64) (bound int) {
 	defer w.release(d.held)
 	r := d.reduce(effort)
 	if r == nil {
@@ -292,7 +291,7 @@ func descend(w *worker, g *graph, d *draft, goal goal, effort int64) (bound int)
 	}
 	s := newSum(w, goal, g, r)
 	for i, b := range r.blocks {
-		s.terms[i].raise(prove(w, b.graph, &s.terms[i]))
+		s.terms[i].raise(t.prove(w, b.graph, &s.terms[i]))
 	}
 	return s.bound
 }

@@ -100,8 +100,8 @@ func (d *draft) finish() *reduction {
 	return r
 }
 
-// draft returns g without the edges that have both their arcs dropped.
-func (g *graph) draft(w *worker, dropped []bool) *draft {
+// draftOf returns g without the edges that have both their arcs dropped.
+func draftOf(w *worker, g *graph, dropped []bool) *draft {
 	kept := func(i int, a arc) bool { return int32(i) < a.twin && (!dropped[i] || !dropped[a.twin]) }
 	edges := 0
 	for i, a := range g.arcs {
@@ -117,4 +117,19 @@ func (g *graph) draft(w *worker, dropped []bool) *draft {
 		}
 	}
 	return d
+}
+
+// preview returns the vertices of a quick tree of the problem that d began as.
+func (d *draft) preview() Set {
+	blocks, _ := d.split()
+	vertices := NewSet(int(d.size()))
+	for _, v := range d.fixed {
+		vertices.Add(v)
+	}
+	for _, b := range blocks {
+		for _, v := range b.lift(d.w, plainTree(d.w, b.graph)) {
+			vertices.Add(v)
+		}
+	}
+	return vertices
 }

@@ -7,7 +7,10 @@ import (
 	"testing"
 )
 
-func fullDraft(w *worker, g *graph) *draft { return g.draft(w, make([]bool, len(g.arcs))) }
+// quick is the work for each edge that a search allows for listing FSTs.
+const quick = 2_000
+
+func whole(w *worker, g *graph) *draft { return draftOf(w, g, make([]bool, len(g.arcs))) }
 
 // everyVertex applies a test of one vertex to each that it suits.
 func everyVertex(terminal bool, test func(*draft, int32)) func(*draft) {
@@ -28,7 +31,7 @@ func TestEachReductionKeepsTheOptimum(t *testing.T) {
 		"bottlenecks":    (*draft).dropBottlenecks,
 		"census":         func(d *draft) { d.takeCensus(unlimited) },
 		"short census":   func(d *draft) { d.takeCensus(d.w.random.Int64N(200 * int64(d.edges))) },
-		"all":            func(d *draft) { d.thin(); d.sift(standard.quickCensus) },
+		"all":            func(d *draft) { d.thin(); d.sift(quick) },
 		"all but census": (*draft).thin,
 	}
 	for name, apply := range reductions {
@@ -36,7 +39,7 @@ func TestEachReductionKeepsTheOptimum(t *testing.T) {
 			fired := 0
 			eachSample(t, func(w *worker, s sample) error {
 				g := s.graph(w)
-				d := fullDraft(w, g)
+				d := whole(w, g)
 				if apply(d); d.edges < len(s.edges) {
 					fired++
 				}
@@ -52,7 +55,7 @@ func TestEachReductionKeepsTheOptimum(t *testing.T) {
 func TestSplittingKeepsTheOptimum(t *testing.T) {
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
-		return checkDraft(w, g, fullDraft(w, g), s.optimum)
+		return checkDraft(w, g, whole(w, g), s.optimum)
 	})
 }
 
@@ -63,26 +66,28 @@ func checkDraft(w *worker, g *graph, d *draft, optimum int) error {
 	if !connected {
 		return errors.New("the draft has come apart")
 	}
-	goal := newReferee(g, optimum, endless)
-	s := newSum(w, goal, g, &reduction{fixed: d.fixed, fixedCost: d.fixedCost, blocks: blocks})
-	total := d.fixedCost
-	for i, b := range blocks {
-		total += instanceOf(b.graph).optimum()
-		s.terms[i].offer(w, b.plainTree(w))
+	inside := slices.Clone(g.terminal)
+	for _, v := range d.fixed {
+		inside[v] = true
 	}
-	if total != optimum {
-		return fmt.Errorf("the optimum has become %d", total)
+	least, found := d.fixedCost, d.fixedCost
+	for _, b := range blocks {
+		t := plainTree(w, b.graph)
+		least, found = least+without(b.graph, nil).optimum(), found+t.cost
+		for _, v := range b.lift(w, t) {
+			inside[v] = true
+		}
 	}
-	if goal.limit > s.cost {
-		return fmt.Errorf("trees that cost %d lift to one of %d", s.cost, goal.limit)
+	if lifted := g.span(w, inside); least != optimum || lifted.cost > found {
+		return fmt.Errorf("the optimum has become %d, and trees that cost %d lift to one of %d", least, found, lifted.cost)
 	}
-	return goal.fault
+	return nil
 }
 
 func TestReduceFindsThatNoTreeExists(t *testing.T) {
 	eachSample(t, func(w *worker, s sample) error {
 		apart := instance{terminal: append(slices.Clone(s.terminal), true), edges: s.edges}
-		if fullDraft(w, apart.graph(w)).reduce(standard.quickCensus) != nil {
+		if whole(w, apart.graph(w)).reduce(quick) != nil {
 			return errors.New("a terminal without edges went unnoticed")
 		}
 		return nil
@@ -98,16 +103,16 @@ func TestCensusMayStopAtAnyMoment(t *testing.T) {
 	w := testWorker(t.Context(), 0, 1<<30)
 	g := spokes.graph(w)
 	take := func(work int64) (d *draft, finished bool, spent int64) {
-		d = fullDraft(w, g)
+		d = whole(w, g)
 		began := w.work
 		finished = d.takeCensus(work)
 		return d, finished, w.work - began
 	}
-	_, _, whole := take(unlimited)
-	for work := range whole {
+	_, _, total := take(unlimited)
+	for work := range total {
 		d, finished, spent := take(work)
-		if err := checkDraft(w, g, d, spokes.optimum()); err != nil || finished && spent != whole {
-			t.Fatalf("with %d work: %v, and finished is %v after %d of %d", work, err, finished, spent, whole)
+		if err := checkDraft(w, g, d, spokes.optimum()); err != nil || finished && spent != total {
+			t.Fatalf("with %d work: %v, and finished is %v after %d of %d", work, err, finished, spent, total)
 		}
 	}
 }
@@ -116,7 +121,7 @@ func TestCensusMayStopAtAnyMoment(t *testing.T) {
 func TestBypassesCarryTheSpanningTree(t *testing.T) {
 	bypassed := 0
 	eachSample(t, func(w *worker, s sample) error {
-		d := fullDraft(w, s.graph(w))
+		d := whole(w, s.graph(w))
 		tests := newDetours(d)
 		for _, v := range s.having(false) {
 			if d.degree[v] == 3 {
@@ -160,7 +165,7 @@ func TestCensusKeepsTheOptimumOfScatteredTerminals(t *testing.T) {
 			}
 		}
 		g := in.graph(w)
-		d := fullDraft(w, g)
+		d := whole(w, g)
 		if !d.takeCensus(unlimited) {
 			t.Fatalf("the census gave up on %v", in.having(true))
 		}

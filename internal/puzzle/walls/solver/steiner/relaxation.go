@@ -253,7 +253,7 @@ func (r *relaxation) flow(v int32) (in, out float32) {
 
 // tree grows a tree that prefers the arcs with large shares.
 func (r *relaxation) tree() tree {
-	return r.growTree(r.w, r.dual.root, func(a int32) float32 { return float32(r.arcs[a].cost) * positivePart(1-r.share[a]) })
+	return growTree(r.w, r.graph, r.dual.root, func(a int32) float32 { return float32(r.arcs[a].cost) * positivePart(1-r.share[a]) })
 }
 
 // pivot returns the vertex about which the shares are least sure, or none if all are

@@ -16,14 +16,14 @@ const retryGrowth = 4
 func (b *board) work(w *worker) {
 	improvers := map[*piece]*improver{}
 	for going := true; going && !w.meter.Stopped(); {
-		p, allowed := b.nextToProve(w.firstProof)
+		p, allowed := b.nextToProve(b.firstProof)
 		if p == nil {
 			going = b.improve(w, improvers, 1)
 			continue
 		}
 		began := w.work
 		w.crowded = false
-		finished := w.attempt(allowed, func() { p.raise(prove(w, p.graph, p)) })
+		finished := w.attempt(allowed, func() { p.raise(b.prove(w, p.graph, p)) })
 		// A proof that had the work that it needed, and all the memory, would only end so again.
 		spent := w.work - began
 		again := !finished && (spent > allowed || w.crowded)
@@ -37,7 +37,7 @@ func (b *board) work(w *worker) {
 // improve takes turns on the pieces' trees for about so much work, and reports whether
 // there is more to do. The improvers keep what the worker has learnt of each piece.
 func (b *board) improve(w *worker, improvers map[*piece]*improver, work int64) (more bool) {
-	more = w.heuristics
+	more = b.heuristics
 	for until := w.work + work; more && w.work < until; {
 		p := b.nextToImprove()
 		if p == nil {

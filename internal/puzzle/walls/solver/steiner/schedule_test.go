@@ -72,7 +72,7 @@ func TestAProofThatOthersCrowdedOutIsTriedAgain(t *testing.T) {
 	blocks, _ := fullDraft(w, ring.graph(w)).split()
 	b := &board{report: &audit{}, unbound: 2, missing: 2}
 	p := &piece{block: blocks[0], board: b, best: tree{cost: endless}}
-	p.offer(w, p.plainTree(w))
+	p.offer(w, plainTree(w, p.graph))
 	b.line, b.report, b.missing = []*piece{p}, &lender{w: w}, 0
 
 	// The worker's own memory is enough for a turn on the tree, but not for a proof,
@@ -80,7 +80,8 @@ func TestAProofThatOthersCrowdedOutIsTriedAgain(t *testing.T) {
 	w.release(0)
 	w.own, w.pool = int64(turnBytes(p)), 1<<30
 	w.free.Store(0)
-	w.quickTables = 0
+	way := standard
+	way.quickTables, b.tuning = 0, &way
 	b.work(w)
 	if p.gap() != 0 {
 		t.Errorf("the piece has a gap of %d", p.gap())

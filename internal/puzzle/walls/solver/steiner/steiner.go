@@ -29,7 +29,7 @@ import (
 )
 
 // MaxVertices is the most vertices of a Problem.
-const MaxVertices = 1 << vertexBits
+const MaxVertices = maxItems
 
 // Problem is a graph in which some tree connects the terminals.
 type Problem struct {
@@ -73,9 +73,9 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	free.Store(budget.Bytes())
 	var b *board
 	err := runWorkers(ctx, budget, 1, func(_ int, meter *search.Meter) {
-		w := newWorker(t, meter, 0, &free)
+		w := newWorker(meter, 0, &free)
 		var held int64
-		w.attempt(unlimited, func() { b, held = newBoard(w, p, report), w.held })
+		w.attempt(unlimited, func() { b, held = t.newBoard(w, p, report), w.held })
 		free.Add(-held) // the board outlives the attempt
 	})
 	if b == nil || len(b.pieces) == 0 {
@@ -92,7 +92,7 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	b.unbound = int(count)
 	pool := free.Load()
 	return runWorkers(ctx, budget, int(count), func(i int, meter *search.Meter) {
-		w := newWorker(t, meter, uint64(i+1), &free)
+		w := newWorker(meter, uint64(i+1), &free)
 		w.own, w.pool = own, pool
 		b.work(w)
 	})
@@ -115,19 +115,4 @@ func runWorkers(ctx context.Context, budget search.Budget, count int, work func(
 	}
 	budget.Run(ctx, workers...)
 	return cmp.Or(faults...)
-}
-
-// catchContradiction runs f, and returns the contradiction that ended it, if one did.
-func catchContradiction(f func()) (fault error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case contradiction:
-			fault = cause.error
-		default:
-			panic(cause)
-		}
-	}()
-	f()
-	return nil
 }

@@ -134,19 +134,6 @@ func TestSolveRefusesWhatItCannotHold(t *testing.T) {
 	}
 }
 
-func TestHeapHoldsItsLimitsAndRefusesMore(t *testing.T) {
-	var h heap
-	h.push(maxKey, MaxVertices-1)
-	if key, v := h.pop(); key != maxKey || v != MaxVertices-1 {
-		t.Errorf("got key %d and vertex %d", key, v)
-	}
-	for _, entry := range [][2]int64{{maxKey + 1, 0}, {-1, 0}, {0, MaxVertices}, {0, none}} {
-		if catchContradiction(func() { h.push(entry[0], int32(entry[1])) }) == nil {
-			t.Errorf("the heap took %v", entry)
-		}
-	}
-}
-
 func TestAContradictionStopsEveryWorker(t *testing.T) {
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()

@@ -69,7 +69,7 @@ const subsetBytes = 224
 
 func newSubsets(w *worker, b *backbone) subsets {
 	w.claim(subsetBytes*len(b.terminals) + LadderBytes(len(b.terminals)))
-	l := subsets{Ladder: b.ladder(), w: w, byKey: map[uint64]*subset{}}
+	l := subsets{Ladder: NewLadder(b.links), w: w, byKey: map[uint64]*subset{}}
 	ranks := []int32(NewForest(int32(len(l.Rank))))
 	for _, r := range ranks {
 		w.spend(editWork)

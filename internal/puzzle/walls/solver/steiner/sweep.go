@@ -101,7 +101,7 @@ const (
 // sweepOnce runs through the stages with a beam so wide, for trees that cost at most
 // what dearest returns, which may fall. It returns the vertices of the best that it
 // finds, if any, and a bound in a dual's units.
-func (g *graph) sweepOnce(w *worker, stages []stage, beam int, dearest func() int) (inside []bool, bound int64) {
+func sweepOnce(w *worker, g *graph, stages []stage, beam int, dearest func() int) (inside []bool, bound int64) {
 	defer w.release(w.held)
 	w.claim(sweepBytes)
 	s := &sweep{w: w, dropped: noEntry}

@@ -7,38 +7,41 @@ import (
 	"testing"
 )
 
-// anyPrices returns a relaxation's prices after a few rounds, or prices that are far
-// from any optimum. Some have arcs dropped.
+// anyPrices returns a relaxation's prices after a few rounds. Some have arcs dropped, and
+// some are far from any optimum, as they were found for other costs.
 func anyPrices(w *worker, g *graph, optimum int) *prices {
-	r := newRelaxation(w, g, g.anyTerminal(w), nil)
+	other, own := *g, w.random.IntN(2) == 0
+	other.arcs = slices.Clone(g.arcs)
+	for i := range other.arcs {
+		if a := &other.arcs[i]; !own && int32(i) < a.twin {
+			a.cost += w.random.Int32N(2)
+			other.arcs[a.twin].cost = a.cost
+		}
+	}
+	r := newRelaxation(w, &other, g.anyTerminal(w), nil)
 	s := newSeparator(r)
 	for range 1 + w.random.IntN(4) {
 		s.round()
 	}
-	if w.random.IntN(2) == 0 {
+	if own && w.random.IntN(2) == 0 {
 		r.dual.eliminate(w, g, optimum+1)
 	}
-	if w.random.IntN(2) == 0 {
-		for a := range r.share {
-			r.share[a] = w.random.Float32() * w.random.Float32()
-		}
-		s.addVertexRows()
-		for i := range r.rows {
-			r.rows[i].meanPrice += float32(w.random.NormFloat64()) / 8
-		}
+	p := r.undirected()
+	for i, a := range g.arcs {
+		p.weight[i] += int64(a.cost-other.arcs[i].cost) * unit
 	}
-	return r.undirected()
+	return p
 }
 
 // anyOrder returns the order that a proof would take, or on a small graph any order.
 func anyOrder(w *worker, g *graph) order {
 	if g.size() > 12 || w.random.IntN(2) == 0 {
-		o, _ := g.sweepOrder(w)
+		o, _ := sweepOrder(w, g)
 		return o
 	}
 	list := []int32(NewForest(g.size()))
 	w.random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
-	return g.tighten(w, list)
+	return tighten(w, g, list)
 }
 
 // With the optimum as its limit, a sweep loses every optimal tree as soon as one
@@ -47,8 +50,8 @@ func TestSweepsAreExactOrSayWhatTheyDropped(t *testing.T) {
 	narrowed := 0
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
-		stages := g.plan(w, anyOrder(w, g), anyPrices(w, g, s.optimum))
-		inside, bound := g.sweepOnce(w, stages, 1<<20, func() int { return s.optimum })
+		stages := plan(w, g, anyOrder(w, g), anyPrices(w, g, s.optimum))
+		inside, bound := sweepOnce(w, g, stages, 1<<20, func() int { return s.optimum })
 		if inside == nil || bound != int64(s.optimum)*unit {
 			return fmt.Errorf("a full sweep ended with the bound %d", roundUp(bound))
 		}
@@ -57,7 +60,7 @@ func TestSweepsAreExactOrSayWhatTheyDropped(t *testing.T) {
 			return fmt.Errorf("a full sweep found a tree of %d", best.cost)
 		}
 		limit := s.optimum - 1 + w.random.IntN(4)
-		inside, bound = g.sweepOnce(w, stages, 1+w.random.IntN(3), func() int { return limit })
+		inside, bound = sweepOnce(w, g, stages, 1+w.random.IntN(3), func() int { return limit })
 		if roundUp(bound) > s.optimum || inside != nil && g.span(w, inside).cost > limit {
 			return fmt.Errorf("a narrow sweep under %d ended with the bound %d", limit, roundUp(bound))
 		}
@@ -108,25 +111,14 @@ func TestOrdersHaveEveryVertexAndTheirStatedWidth(t *testing.T) {
 	})
 }
 
-// clique has an edge of cost 1 between any two vertices, which are all terminals.
-func clique(size int32) instance {
-	in := instance{terminal: filled(size, true)}
-	for v := range size {
-		for u := range v {
-			in.edges = append(in.edges, edge{u: u, v: v, cost: 1})
-		}
-	}
-	return in
-}
-
 func TestSweepsUseAllOfAWordAndNoMore(t *testing.T) {
 	w := testWorker(t.Context(), 0, 1<<30)
-	if _, found := clique(maxFront + 1).graph(w).sweepOrder(w); found {
+	if _, found := sweepOrder(w, clique(maxFront+1).graph(w)); found {
 		t.Error("a front wider than a word has an order")
 	}
 	g := clique(maxFront).graph(w)
-	stages := g.plan(w, anyOrder(w, g), anyPrices(w, g, maxFront-1))
-	if inside, bound := g.sweepOnce(w, stages, 1, func() int { return maxFront }); inside == nil || roundUp(bound) != maxFront-1 {
+	stages := plan(w, g, anyOrder(w, g), anyPrices(w, g, maxFront-1))
+	if inside, bound := sweepOnce(w, g, stages, 1, func() int { return maxFront }); inside == nil || roundUp(bound) != maxFront-1 {
 		t.Errorf("a front of a full word gave the bound %d", roundUp(bound))
 	}
 }

@@ -45,7 +45,7 @@ const entryBytes = 64
 // eliminationOrder takes out a vertex with the fewest neighbours, and connects
 // those, until only root is left. It returns each vertex's bag in that order: its
 // neighbours then, and last itself. It returns nil if a bag passes maxBag.
-func (g *graph) eliminationOrder(w *worker, root int32) (bags [][]int32) {
+func eliminationOrder(w *worker, g *graph, root int32) (bags [][]int32) {
 	neighbours := make([][]int32, g.size())
 	var queue heap
 	for v := range g.size() {
@@ -84,11 +84,11 @@ func (g *graph) eliminationOrder(w *worker, root int32) (bags [][]int32) {
 
 // bestByTables returns an optimal tree of g, which is connected, and the least cost
 // in the last table. It gives up if the tables would be too wide.
-func (g *graph) bestByTables(w *worker) (best tree, least int) {
+func bestByTables(w *worker, g *graph) (best tree, least int) {
 	const arcBytes, vertexBytes = 16, 160 // the lists of neighbours, the bags and the waiting tables
 	w.claim(arcBytes*len(g.arcs) + vertexBytes*int(g.size()))
 	root := slices.MaxFunc(g.terminals, func(s, t int32) int { return g.degree(s) - g.degree(t) })
-	bags := g.eliminationOrder(w, root)
+	bags := eliminationOrder(w, g, root)
 	if bags == nil {
 		w.giveUp()
 	}

@@ -10,9 +10,9 @@ type window struct {
 	start  tree    // what the tree does within the window now
 }
 
-// ball returns about size vertices around centre, and gives each its place in that
+// surroundings returns about size vertices around centre, and gives each its place in that
 // list. All others have none.
-func (g *graph) ball(w *worker, centre int32, size int) (members, place []int32) {
+func surroundings(w *worker, g *graph, centre int32, size int) (members, place []int32) {
 	place = filled(g.size(), int32(none))
 	members, place[centre] = []int32{centre}, 0
 	for next := 0; next < len(members) && len(members) < size; next++ {
@@ -36,7 +36,7 @@ func (g *graph) ball(w *worker, centre int32, size int) (members, place []int32)
 // newWindow cuts a window of about size vertices around centre, which is in t. It
 // returns nil if there is nothing to connect there.
 func newWindow(w *worker, g *graph, t tree, centre int32, size int) *window {
-	members, place := g.ball(w, centre, size)
+	members, place := surroundings(w, g, centre, size)
 	parts := NewForest(g.size())
 	stays := slices.Clone(g.terminal)
 	for _, a := range t.arcs {

@@ -15,7 +15,6 @@ import (
 // bound. Whatever outlives an attempt must be sound at every spend
 // within it, so results are published whole, through a goal.
 type worker struct {
-	*tuning
 	meter  *search.Meter
 	random *rand.Rand
 	work   int64 // done so far
@@ -51,8 +50,8 @@ const indexBytes = 4
 // unlimited is more work than can ever be done.
 const unlimited = math.MaxInt64 / 4
 
-func newWorker(t *tuning, meter *search.Meter, seed uint64, free *atomic.Int64) *worker {
-	return &worker{tuning: t, meter: meter, random: rand.New(rand.NewPCG(seed, 0)), limit: unlimited, free: free}
+func newWorker(meter *search.Meter, seed uint64, free *atomic.Int64) *worker {
+	return &worker{meter: meter, random: rand.New(rand.NewPCG(seed, 0)), limit: unlimited, free: free}
 }
 
 // attempt runs f for at most the given work, and reports whether it finished.
