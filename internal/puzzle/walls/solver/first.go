@@ -22,8 +22,8 @@ type growth struct {
 	owner   []int32 // the region that reached each cell first, 0 if none has, or border
 	depth   []int32 // the walls between a cell and its owner, itself included
 	broken  steiner.Set
-	groups  steiner.Forest // of regions
-	apart   int            // links still needed
+	groups  steiner.UnionFind // of regions
+	apart   int               // links still needed
 	links   []steiner.Link
 }
 
@@ -87,7 +87,7 @@ func spanRegions(meter *search.Meter, g *Grid, ids []int32, count int) *spanning
 		owner:  slices.Repeat([]int32{border}, size),
 		depth:  make([]int32, size),
 		broken: steiner.NewSet(size),
-		groups: steiner.NewForest(int32(count + 1)),
+		groups: steiner.NewUnionFind(int32(count + 1)),
 		apart:  count - 1,
 		links:  make([]steiner.Link, 0, count-1),
 	}

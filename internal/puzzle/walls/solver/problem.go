@@ -41,6 +41,6 @@ func (g *Grid) problem(ids []int32, useful steps) (p steiner.Problem, cells []in
 	p.Edges = func(yield func(u, v int32) bool) {
 		eachStep(func(cell, next int32) bool { return yield(vertex[cell], vertex[next]) })
 	}
-	p.Sifted = g.plain()
+	p.FSTsListed = g.plain()
 	return p, cells
 }

@@ -14,19 +14,19 @@ func usefulSteps(ctx context.Context, g *Grid, memory int64) steps {
 	return g.usefulSteps(search.NewMeter(ctx), ids, tree, memory)
 }
 
-// zip is three rows whose best answer is one component: a trunk from the left, with a
+// zip is three rows whose best answer is one FST: a trunk from the left, with a
 // short leg every third column, on alternate sides.
 func zip(legs int) *Grid {
 	return draw(3, 3*legs+1, func(row, col int) bool { return row == 1 && col == 0 || col > 0 && row != 1 && col%6 == 3*row/2 })
 }
 
-func TestLanesStandInForComponentsThatCannotBeListed(t *testing.T) {
+func TestTheHananGridStandsInForShapesThatCannotBeListed(t *testing.T) {
 	for name, c := range map[string]struct {
 		grid   *Grid
 		memory int64
 		listed bool
 	}{
-		"a long component":        {zip(40), search.DefaultMemory, true},
+		"a long FST":              {zip(40), search.DefaultMemory, true},
 		"one that is too long":    {zip(80), search.DefaultMemory, false},
 		"no room for the plane":   {knights(30), 1 << 10, false},
 		"no room for the harvest": {knights(30), 1 << 16, false},
@@ -49,10 +49,10 @@ func TestAListThatWasStoppedIsNotUsed(t *testing.T) {
 	}
 }
 
-func TestComponentsLeaveLittleOfAnEmptyPlane(t *testing.T) {
+func TestShapesLeaveLittleOfAnEmptyPlane(t *testing.T) {
 	g := blots(seeded(1), 200, 200, 30, 0)
 	useful, lines := usefulSteps(t.Context(), g, search.DefaultMemory), g.hananSteps()
 	if got, all := useful[0].from.Len()+useful[1].from.Len(), lines[0].from.Len()+lines[1].from.Len(); got > all/2 {
-		t.Errorf("the components have %d steps, and the lanes %d", got, all)
+		t.Errorf("the FSTs have %d steps, and the Hanan grid %d", got, all)
 	}
 }

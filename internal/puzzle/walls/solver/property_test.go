@@ -53,8 +53,8 @@ func FuzzSolve(f *testing.F) {
 	f.Fuzz(checkSeed)
 }
 
-// laneOptimum proves the optimum on the lanes, without Hwang's shapes.
-func laneOptimum(t *testing.T, g *Grid) int {
+// hananOptimum proves the optimum on the Hanan grid, without Hwang's shapes.
+func hananOptimum(t *testing.T, g *Grid) int {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), patience)
 	defer stop()
@@ -69,13 +69,13 @@ func laneOptimum(t *testing.T, g *Grid) int {
 	}
 	got, err := best.result()
 	if err != nil || got.Status != search.Optimal {
-		t.Fatalf("got %v and %v on the lanes:%s", got, err, g.text())
+		t.Fatalf("got %v and %v on the Hanan grid:%s", got, err, g.text())
 	}
 	return got.LowerBound
 }
 
 // checkRoutes solves a grid that is too large for the naive solvers in two ways, which
-// share no test of what a component may look like.
+// share no test of what an FST may look like.
 func checkRoutes(t *testing.T, seed uint64) {
 	t.Helper()
 	random := seeded(seed)
@@ -85,18 +85,18 @@ func checkRoutes(t *testing.T, seed uint64) {
 		g = blots(random, rows, cols, 8+random.IntN(16), random.IntN(2)*random.IntN(20))
 	}
 	other := g.anySymmetry(random)
-	if got, want := optimum(t, other, search.Budget{}), laneOptimum(t, g); got != want {
-		t.Fatalf("seed %d: got %d for%s\nand %d on the lanes of%s", seed, got, other.text(), want, g.text())
+	if got, want := optimum(t, other, search.Budget{}), hananOptimum(t, g); got != want {
+		t.Fatalf("seed %d: got %d for%s\nand %d on the Hanan grid of%s", seed, got, other.text(), want, g.text())
 	}
 }
 
-func TestComponentsAndLanesHoldTheSameOptimum(t *testing.T) {
+func TestShapesAndTheHananGridHoldTheSameOptimum(t *testing.T) {
 	for seed := range uint64(rounds(200)) {
 		checkRoutes(t, seed)
 	}
 }
 
-func FuzzComponentsAndLanes(f *testing.F) {
+func FuzzShapesAndHananGrid(f *testing.F) {
 	f.Add(uint64(1 << 40))
 	f.Fuzz(checkRoutes)
 }

@@ -24,8 +24,8 @@ func (g *Grid) Regions() (ids []int32, count int) {
 
 // joinRuns numbers from 1 the horizontal runs of cells that can be crossed, and unites
 // those that touch. It writes each cell's run to all.
-func (g *Grid) joinRuns(all []int32, crossable *[256]bool) steiner.Forest {
-	runs := make(steiner.Forest, 1, 1+g.rows*((g.cols+1)/2))
+func (g *Grid) joinRuns(all []int32, crossable *[256]bool) steiner.UnionFind {
+	runs := make(steiner.UnionFind, 1, 1+g.rows*((g.cols+1)/2))
 	reach := 0 // how far to either side a cell touches the row above
 	if g.moves == SidesAndCorners {
 		reach = 1

@@ -216,7 +216,7 @@ func TestBothEndsMoveOnOneCore(t *testing.T) {
 	})
 }
 
-func TestEveryHardPieceGetsItsTurn(t *testing.T) {
+func TestEveryHardSubproblemGetsItsTurn(t *testing.T) {
 	// Three patterns that resist proof, which meet only in the region of two open rows.
 	g := draw(62, 20, func(row, col int) bool { return row%21 == 20 || (3*row+col)%5 == 0 })
 	watch(t, g, search.Budget{Cores: search.NewCores(2)}, func(r Result) bool {
@@ -227,7 +227,7 @@ func TestEveryHardPieceGetsItsTurn(t *testing.T) {
 func TestAGridPastAnyProofStillImproves(t *testing.T) {
 	g := knights(280)
 	first := solve(ended(), t, g, Options{MaxBreaks: NoCap})
-	// The memory is too little for a census, and the graph too large for a relaxation.
+	// The memory is too little for listing FSTs, and the graph too large for a relaxation.
 	watch(t, g, search.Budget{Memory: 48 << 20}, func(r Result) bool {
 		return len(r.Breaks) < len(first.Breaks)*49/50
 	})

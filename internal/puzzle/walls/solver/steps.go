@@ -18,11 +18,11 @@ type direction struct {
 	from        steiner.Set
 }
 
-// componentWork is the most work for each cell that listing the full Steiner trees may
+// shapeWork is the most work for each cell that listing the full Steiner trees may
 // take. Maps need a small share of it. Any grid gets as much as one of smallGrid cells.
 const (
-	componentWork = 1_000
-	smallGrid     = 1 << 14
+	shapeWork = 1_000
+	smallGrid = 1 << 14
 )
 
 // plain reports whether every wall can be broken, and steps go through sides only.
@@ -38,8 +38,8 @@ func (g *Grid) usefulSteps(meter *search.Meter, ids []int32, tree *spanningTree,
 	case g.hasSolid:
 		return g.hananSteps()
 	}
-	limits := hwang.Limits{Bytes: memory, Work: componentWork * int64(max(len(ids), smallGrid))}
-	shapes, complete := hwang.Components(meter, hwang.Grid{Rows: g.rows, Cols: g.cols, Regions: ids, Links: tree.links}, limits)
+	limits := hwang.Limits{Bytes: memory, Work: shapeWork * int64(max(len(ids), smallGrid))}
+	shapes, complete := hwang.FSTs(meter, hwang.Grid{Rows: g.rows, Cols: g.cols, Regions: ids, Links: tree.links}, limits)
 	switch {
 	case meter.Stopped():
 		return nil

@@ -6,41 +6,41 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
 )
 
-// stretch is a straight part of a component.
+// stretch is a straight part of an FST.
 type stretch struct {
 	from    point
 	heading heading
 	length  int32
 }
 
-// harvest keeps one cheapest component for each set of regions. In a best answer it
+// harvest keeps one cheapest FST for each set of regions. In a best answer it
 // can stand in for any other on that set.
 type harvest struct {
 	*plane
-	byKey map[uint64]component // the key is the sum of the ranks' hashes
+	byKey map[uint64]fst // the key is the sum of the ranks' hashes
 	drawn Steps
 }
 
-type component struct {
+type fst struct {
 	ranks   []int32 // of its leaves, in their order along it
 	drawing []stretch
 	cost    int32
 }
 
-// What a component holds with its place in the map, and what each leaf adds to that.
+// What an FST holds with its place in the map, and what each leaf adds to that.
 const (
-	componentBytes = 128
-	leafBytes      = 24
+	fstBytes  = 128
+	leafBytes = 24
 )
 
-// keepWork is the work of looking a component up.
+// keepWork is the work of looking an FST up.
 const keepWork = 64
 
 func newHarvest(p *plane) *harvest {
-	return &harvest{plane: p, byKey: map[uint64]component{}, drawn: NewSteps(len(p.cells))}
+	return &harvest{plane: p, byKey: map[uint64]fst{}, drawn: NewSteps(len(p.cells))}
 }
 
-// add takes a component, and keeps neither of the slices.
+// add takes an FST, and keeps neither of the slices.
 func (h *harvest) add(ranks []int32, cost int32, drawing []stretch) {
 	// A lone wall has no cheaper rival, and a pattern may have millions of them.
 	if int(cost) == len(ranks) {
@@ -51,12 +51,12 @@ func (h *harvest) add(ranks []int32, cost int32, drawing []stretch) {
 	key := keyOf(ranks)
 	switch rival, known := h.byKey[key]; {
 	case !known:
-		h.Bytes -= int64(componentBytes + leafBytes*len(ranks))
-		h.byKey[key] = component{slices.Clone(ranks), slices.Clone(drawing), cost}
+		h.Bytes -= int64(fstBytes + leafBytes*len(ranks))
+		h.byKey[key] = fst{slices.Clone(ranks), slices.Clone(drawing), cost}
 	case !sameSet(rival.ranks, ranks):
 		h.draw(drawing)
 	case cost < rival.cost:
-		h.byKey[key] = component{append(rival.ranks[:0], ranks...), append(rival.drawing[:0], drawing...), cost}
+		h.byKey[key] = fst{append(rival.ranks[:0], ranks...), append(rival.drawing[:0], drawing...), cost}
 	}
 }
 
@@ -73,7 +73,7 @@ func (h *harvest) draw(drawing []stretch) {
 	}
 }
 
-// steps returns the steps of the components that were kept and do not split. When the
+// steps returns the steps of the FSTs that were kept and do not split. When the
 // work is spent it takes the rest untested. It fails only if the meter stops it.
 func (h *harvest) steps() (steps Steps, complete bool) {
 	for _, c := range h.byKey {
@@ -100,13 +100,13 @@ func keyOf(ranks []int32) (key uint64) {
 	return key
 }
 
-// cost returns what the link or the kept component on some regions costs, or tooDear.
+// cost returns what the link or the kept FST on some regions costs, or tooDear.
 func (h *harvest) cost(ranks []int32) int32 {
 	switch len(ranks) {
 	case 1:
 		return 0
 	case 2:
-		return h.Width(ranks[0], ranks[1])
+		return h.Bottleneck(ranks[0], ranks[1])
 	}
 	h.spend(keepWork)
 	if c, known := h.byKey[keyOf(ranks)]; known && sameSet(c.ranks, ranks) {
@@ -115,13 +115,13 @@ func (h *harvest) cost(ranks []int32) int32 {
 	return tooDear
 }
 
-// tooDear is more than any component costs.
+// tooDear is more than any FST costs.
 const tooDear = 1 << 28
 
-// splits reports whether links and smaller components join the leaves of c for no
-// more than it costs. That makes more components, so the fixed best answer lacks c.
+// splits reports whether links and smaller FSTs join the leaves of c for no
+// more than it costs. That makes more FSTs, so the fixed best answer lacks c.
 // It tries linking each leaf on to a join of the others.
-func (h *harvest) splits(c component) bool {
+func (h *harvest) splits(c fst) bool {
 	if len(c.ranks) == 3 {
 		return false // the walk has compared it with the links
 	}
@@ -138,7 +138,7 @@ func (h *harvest) splits(c component) bool {
 	return false
 }
 
-// rejoin returns a cost for which links, and components of at most so many leaves,
+// rejoin returns a cost for which links, and FSTs of at most so many leaves,
 // join a list of regions. It cuts the list into parts, each of which is linked to
 // those before it, or shares with them one of the last few regions.
 func (h *harvest) rejoin(ranks []int32, most int) int32 {
@@ -169,13 +169,13 @@ const (
 	sharedReach = 3
 )
 
-// apart returns the least width between two lists of regions.
+// apart returns the least bottleneck distance between two lists of regions.
 func (h *harvest) apart(a, b []int32) int32 {
 	h.spend(len(a) * len(b))
 	least := int32(tooDear)
 	for _, x := range a {
 		for _, y := range b {
-			least = min(least, h.Width(x, y))
+			least = min(least, h.Bottleneck(x, y))
 		}
 	}
 	return least

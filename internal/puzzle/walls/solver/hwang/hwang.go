@@ -2,15 +2,15 @@
 //
 // It relies on the geometry of the plane: every wall may be broken, all at one cost,
 // and steps go through shared sides only. Where any of that fails, so does this
-// package, and the general reductions of package steiner must do the work alone.
+// package, and package fst must list the same trees by slower means.
 //
-// Cut an answer at its regions and it falls into full components, the full Steiner
-// trees of the literature. Fix a best answer that has as many as possible. Each of
-// its components is a shortest rectilinear tree on the open cells at its leaves, and
+// Cut an answer at its regions and it falls into full Steiner trees (FSTs).
+// Fix a best answer that has as many as possible. Each of
+// its FSTs is a shortest rectilinear tree on the open cells at its leaves, and
 // no tree as short on those cells touches another open cell, or it would fall apart
-// there into more components. Hwang's theorem says that such a tree can be redrawn,
+// there into more FSTs. Hwang's theorem says that such a tree can be redrawn,
 // at the same length, as a straight trunk from one leaf with legs on alternate sides
-// and one of three ends:
+// and one of three ends. A leg leaves the trunk at a fork, or Steiner point:
 //
 //	   o     o            o     o            o
 //	   |     |            |     |            |
@@ -21,9 +21,9 @@
 //
 // So the search walks from each open cell along each line of walls, and carries the
 // partial trees that pass some tests (trunk.go). Few do, so the cost is a small
-// multiple of the cells. One cheapest component for each set of regions is kept
+// multiple of the cells. One cheapest FST for each set of regions is kept
 // (harvest.go). Those and the regions' spanning tree, whose links serve for the
-// components of two regions, hold a best answer.
+// FSTs of two regions, hold a best answer.
 package hwang
 
 import (
@@ -58,11 +58,11 @@ type Limits struct {
 	Work int64
 }
 
-// Components returns steps that, with any drawing of the grid's links, hold a best
+// FSTs returns steps that, with any drawing of the grid's links, hold a best
 // answer. It reports false if it gave up or the meter stopped it.
-func Components(meter *search.Meter, g Grid, limits Limits) (steps Steps, complete bool) {
+func FSTs(meter *search.Meter, g Grid, limits Limits) (steps Steps, complete bool) {
 	a := &allowance{meter: meter, Limits: limits}
-	a.Bytes -= int64(planeBytes*len(g.Regions) + steiner.LadderBytes(len(g.Links)+1))
+	a.Bytes -= int64(planeBytes*len(g.Regions) + steiner.BottlenecksBytes(len(g.Links)+1))
 	if a.spent() {
 		return Steps{}, false
 	}

@@ -26,7 +26,7 @@ func (p point) moved(h heading, steps int32) point {
 // plane answers in constant time what the tests ask about a grid.
 type plane struct {
 	*allowance
-	steiner.Ladder
+	steiner.Bottlenecks
 	rows, cols int32
 	cells      []cell
 	opened     []int32 // the open cells above and to the left of each corner between cells
@@ -45,7 +45,7 @@ const planeBytes = 20
 
 func newPlane(a *allowance, g Grid) *plane {
 	p := &plane{
-		allowance: a, Ladder: steiner.NewLadder(g.Links), rows: int32(g.Rows), cols: int32(g.Cols),
+		allowance: a, Bottlenecks: steiner.NewBottlenecks(g.Links), rows: int32(g.Rows), cols: int32(g.Cols),
 		cells: make([]cell, len(g.Regions)), opened: make([]int32, (g.Rows+1)*(g.Cols+1)),
 	}
 	for row := 0; row < g.Rows && !a.spent(); row++ {
@@ -122,10 +122,10 @@ func (p *plane) runs() iter.Seq2[point, heading] {
 // measure fills in the reach back to root of the walls ahead of it, and finds how
 // long a leg to root may be.
 //
-// A leg loses to a region that is nearer to its far end, if the width between the
+// A leg loses to a region that is nearer to its far end, if the bottleneck distance between the
 // two regions is no more than the leg. Take the leg out. If the other region is in
 // root's part, the path from it to the far end is shorter. If not, a link joins the
-// parts for no more, and makes one more component.
+// parts for no more, and makes one more FST.
 func (p *plane) measure(root point, ahead heading) {
 	own, back := p.at(root), ahead.back()
 	length := int32(1)
@@ -133,7 +133,7 @@ func (p *plane) measure(root point, ahead heading) {
 		c := p.at(q)
 		c.reach[back] = uint16(length)
 		if int32(own.reach[back]) == length-1 && p.clearBeside(root, ahead, length) &&
-			(int32(c.depth) >= length || p.Width(c.rank, own.rank) > length) {
+			(int32(c.depth) >= length || p.Bottleneck(c.rank, own.rank) > length) {
 			own.reach[back]++
 		}
 		length++
@@ -142,7 +142,7 @@ func (p *plane) measure(root point, ahead heading) {
 }
 
 // leg returns the length of the leg from a wall on a heading, and the rank of the
-// region that it meets. The length is 0 if no component may have that leg.
+// region that it meets. The length is 0 if no FST may have that leg.
 func (p *plane) leg(from point, h heading) (length, rank int32) {
 	length = int32(p.at(from).reach[h])
 	end := p.at(from.moved(h, length))

@@ -11,9 +11,9 @@ import (
 // go first, since they use up the fewest arcs for what they earn.
 type ascent struct {
 	*graph
-	*dual
+	*solution
 	w      *worker
-	leader Forest // for a terminal that is done, one that reaches it by free arcs
+	leader UnionFind // for a terminal that is done, one that reaches it by free arcs
 	inside marks
 	fresh  []int32 // inside, and not yet spread from
 	cut    []int32
@@ -21,8 +21,8 @@ type ascent struct {
 
 // ascend raises d until the root reaches every terminal. It calls priced with each
 // terminal, its cut and the price; d is a true bound whenever it does.
-func (d *dual) ascend(w *worker, g *graph, priced func(t int32, cut []int32, price int64)) {
-	s := ascent{graph: g, dual: d, w: w, leader: NewForest(g.size()), inside: newMarks(g.size())}
+func (d *solution) ascend(w *worker, g *graph, priced func(t int32, cut []int32, price int64)) {
+	s := ascent{graph: g, solution: d, w: w, leader: NewUnionFind(g.size()), inside: newMarks(g.size())}
 	var queue heap
 	for _, t := range g.terminals {
 		w.spend(heapWork)
@@ -70,7 +70,7 @@ func (s *ascent) turn(t int32, allowed int, priced func(t int32, cut []int32, pr
 		}
 		s.w.spend(scanWork * len(s.cut))
 		s.fresh = s.fresh[:0]
-		s.cut = slices.DeleteFunc(s.cut, func(a int32) bool { return s.inside.has(s.arcs[a].far) })
+		s.cut = slices.DeleteFunc(s.cut, func(a int32) bool { return s.inside.has(s.arcs[a].tail) })
 		if len(s.cut) == 0 {
 			s.value = endless * unit // the dropped arcs leave no tree
 			return 0
@@ -102,9 +102,9 @@ func (s *ascent) spread(v int32) {
 	s.w.spend(visitWork * s.degree(v))
 	for i, a := range s.at(v) {
 		switch {
-		case s.inside.has(a.far) || s.dropped[i]:
+		case s.inside.has(a.tail) || s.dropped[i]:
 		case s.reduced[i] == 0:
-			s.enclose(a.far)
+			s.enclose(a.tail)
 		default:
 			s.cut = append(s.cut, i)
 		}
@@ -121,7 +121,7 @@ func (s *ascent) charge() int64 {
 	for _, a := range s.cut {
 		s.reduced[a] -= price
 		if s.reduced[a] == 0 {
-			s.enclose(s.arcs[a].far)
+			s.enclose(s.arcs[a].tail)
 		}
 	}
 	s.value += price

@@ -6,9 +6,9 @@ package steiner
 // block is a part of a reduced problem that no single vertex cuts.
 type block struct {
 	*graph
-	source []int32 // each vertex's number in the problem that was reduced
-	via    []int32 // each arc's trail, or nil if none has one
-	trails trails
+	source    []int32 // each vertex's number in the problem that was reduced
+	via       []int32 // each arc's rope, or nil if none has one
+	ancestors ropes
 }
 
 // bytes returns what a block holds, with a tree of it.
@@ -23,24 +23,24 @@ func (b *block) lift(w *worker, t tree) []int32 {
 	vertices := make([]int32, 0, t.cost)
 	for _, a := range t.arcs {
 		w.spend(editWork)
-		if v := b.near(a); !b.terminal[v] {
+		if v := b.head(a); !b.terminal[v] {
 			vertices = append(vertices, b.source[v])
 		}
 		if b.via != nil {
-			vertices = b.trails.expand(vertices, b.via[a])
+			vertices = b.ancestors.expand(vertices, b.via[a])
 		}
 	}
 	return vertices
 }
 
-// split divides the draft into its blocks, or reports that no tree exists.
-func (d *draft) split() (blocks []*block, connected bool) {
-	members, connected := d.findBlocks()
+// split divides the graph into its blocks, or reports that no tree exists.
+func (r *reducer) split() (blocks []*block, connected bool) {
+	members, connected := r.findBlocks()
 	if !connected {
 		return nil, false
 	}
 	for _, vertices := range members {
-		blocks = append(blocks, d.extract(vertices))
+		blocks = append(blocks, r.extract(vertices))
 	}
 	return blocks, true
 }
@@ -49,9 +49,9 @@ func (d *draft) split() (blocks []*block, connected bool) {
 // terminals of the cut vertices between them. It is Hopcroft and Tarjan's
 // depth-first search, from a terminal. The last vertex of a block is the one by
 // which the search entered it.
-func (d *draft) findBlocks() (blocks [][]int32, connected bool) {
+func (r *reducer) findBlocks() (blocks [][]int32, connected bool) {
 	root, terminals := int32(none), 0
-	for v, is := range d.terminal {
+	for v, is := range r.terminal {
 		if is {
 			root = int32(v)
 			terminals++
@@ -62,32 +62,32 @@ func (d *draft) findBlocks() (blocks [][]int32, connected bool) {
 		low          int32 // the earliest visit that the subtree has an edge to
 		needed       bool  // the subtree has a terminal
 	}
-	visit := make([]int32, d.size())
-	path := make([]frame, 0, d.size())
-	open := make([]int32, 0, d.size()) // visited, and in no block yet
+	visit := make([]int32, r.size())
+	path := make([]frame, 0, r.size())
+	open := make([]int32, 0, r.size()) // visited, and in no block yet
 	clock := int32(0)
 	enter := func(v int32) {
 		clock++
 		visit[v] = clock
-		path = append(path, frame{vertex: v, next: d.first[v], low: clock, needed: d.terminal[v]})
+		path = append(path, frame{vertex: v, next: r.first[v], low: clock, needed: r.terminal[v]})
 		open = append(open, v)
-		if d.terminal[v] {
+		if r.terminal[v] {
 			terminals--
 		}
 	}
 	enter(root)
 	for {
-		d.w.spend(editWork)
+		r.w.spend(editWork)
 		top := &path[len(path)-1]
 		if top.next != none {
-			h := d.halves[top.next]
+			h := r.halves[top.next]
 			top.next = h.next
 			switch {
 			case h.cost == 0:
-			case visit[h.far] == 0:
-				enter(h.far)
+			case visit[h.to] == 0:
+				enter(h.to)
 			default:
-				top.low = min(top.low, visit[h.far])
+				top.low = min(top.low, visit[h.to])
 			}
 			continue
 		}
@@ -105,7 +105,7 @@ func (d *draft) findBlocks() (blocks [][]int32, connected bool) {
 			start--
 		}
 		if top.needed {
-			d.require(parent.vertex)
+			r.require(parent.vertex)
 			blocks = append(blocks, append(open[start:len(open):len(open)], parent.vertex))
 		}
 		open = open[:start]
@@ -113,30 +113,30 @@ func (d *draft) findBlocks() (blocks [][]int32, connected bool) {
 }
 
 // extract builds the block of the given vertices.
-func (d *draft) extract(vertices []int32) *block {
+func (r *reducer) extract(vertices []int32) *block {
 	// The last vertex may be in many blocks, so its list is never read. The rest
 	// keep their order, which keeps neighbours near each other in memory.
 	last := int32(len(vertices) - 1)
-	d.seen.clear()
+	r.seen.clear()
 	for _, v := range vertices[:last] {
-		d.seen.add(v)
+		r.seen.add(v)
 	}
-	d.seen.sort(vertices[:last])
-	d.seen.add(vertices[last])
+	r.seen.sort(vertices[:last])
+	r.seen.add(vertices[last])
 	terminal := make([]bool, len(vertices))
 	for i, v := range vertices {
-		d.w.spend(visitWork)
-		d.note[v], terminal[i] = int32(i), d.terminal[v]
+		r.w.spend(visitWork)
+		r.note[v], terminal[i] = int32(i), r.terminal[v]
 	}
-	g, via := newTaggedGraph(d.w, terminal, func(yield func(edge) bool) {
+	g, via := newTaggedGraph(r.w, terminal, func(yield func(edge) bool) {
 		for i, v := range vertices[:last] {
-			for h, end := range d.at(v) {
-				e := edge{u: int32(i), v: d.note[end.far], cost: end.cost, via: d.via[h]}
-				if d.seen.has(end.far) && e.u < e.v && !yield(e) {
+			for h, end := range r.at(v) {
+				e := edge{u: int32(i), v: r.note[end.to], cost: end.cost, via: r.via[h]}
+				if r.seen.has(end.to) && e.u < e.v && !yield(e) {
 					return
 				}
 			}
 		}
 	})
-	return &block{graph: g, source: vertices, via: via, trails: d.trails}
+	return &block{graph: g, source: vertices, via: via, ancestors: r.ancestors}
 }

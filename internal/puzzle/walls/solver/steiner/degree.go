@@ -3,23 +3,23 @@ package steiner
 // The degree tests look at one vertex and its neighbours. Each edit queues the
 // vertices that it touches, so one deletion can unravel a whole dead end.
 
-// settle applies the degree tests and the nearest-vertex test until no touched
+// applyDegreeTests applies the degree tests and the nearest-vertex test until no touched
 // vertex is left.
-func (d *draft) settle() {
-	for len(d.pending) > 0 {
-		batch := d.pending
-		d.pending = nil
+func (r *reducer) applyDegreeTests() {
+	for len(r.pending) > 0 {
+		batch := r.pending
+		r.pending = nil
 		for _, v := range batch {
-			d.queued[v] = false
-			d.w.spend(scanWork)
-			if d.degree[v] == 0 || d.degree[v] > hubDegree {
+			r.queued[v] = false
+			r.w.spend(scanWork)
+			if r.degree[v] == 0 || r.degree[v] > hubDegree {
 				continue
 			}
-			d.dropParallels(v)
-			if d.terminal[v] {
-				d.contractNearest(v)
+			r.dropParallels(v)
+			if r.terminal[v] {
+				r.contractNearest(v)
 			} else {
-				d.dropThin(v)
+				r.dropLowDegree(v)
 			}
 		}
 	}
@@ -27,37 +27,37 @@ func (d *draft) settle() {
 
 // dropParallels keeps only a cheapest edge from v to each neighbour. A tree has
 // at most one of them, and may as well have that one.
-func (d *draft) dropParallels(v int32) {
-	d.w.spend(visitWork * int(d.degree[v]))
-	d.seen.clear()
-	for i, h := range d.at(v) {
-		if d.seen.has(h.far) {
-			if h.cost >= d.halves[d.note[h.far]].cost {
-				d.deleteEdge(i)
+func (r *reducer) dropParallels(v int32) {
+	r.w.spend(visitWork * int(r.degree[v]))
+	r.seen.clear()
+	for i, h := range r.at(v) {
+		if r.seen.has(h.to) {
+			if h.cost >= r.halves[r.note[h.to]].cost {
+				r.deleteEdge(i)
 				continue
 			}
-			d.deleteEdge(d.note[h.far])
+			r.deleteEdge(r.note[h.to])
 		}
-		d.seen.add(h.far)
-		d.note[h.far] = i
+		r.seen.add(h.to)
+		r.note[h.to] = i
 	}
 }
 
-// dropThin removes v, which is no terminal, if it has under three neighbours. It
+// dropLowDegree removes v, which is no terminal, if it has under three neighbours. It
 // is never a leaf of an optimal tree, so a tree has both its edges or neither.
-func (d *draft) dropThin(v int32) {
+func (r *reducer) dropLowDegree(v int32) {
 	var buffer [3]int32
-	switch d.degree[v] {
+	switch r.degree[v] {
 	case 1:
-		d.deleteEdge(d.star(v, buffer[:0])[0])
+		r.deleteEdge(r.star(v, buffer[:0])[0])
 	case 2:
-		d.bypass(v, d.star(v, buffer[:0]))
+		r.bypass(v, r.star(v, buffer[:0]))
 	}
 }
 
-// star appends the halves at v.
-func (d *draft) star(v int32, halves []int32) []int32 {
-	for h := range d.at(v) {
+// star appends the half-edges at v.
+func (r *reducer) star(v int32, halves []int32) []int32 {
+	for h := range r.at(v) {
 		halves = append(halves, h)
 	}
 	return halves

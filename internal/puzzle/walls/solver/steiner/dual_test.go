@@ -7,7 +7,7 @@ import (
 )
 
 // checkDual checks a dual's bound, and that the arcs it drops leave an optimal tree.
-func checkDual(w *worker, g *graph, d *dual, optimum int) error {
+func checkDual(w *worker, g *graph, d *solution, optimum int) error {
 	if d.bound() > optimum {
 		return fmt.Errorf("the bound is %d", d.bound())
 	}
@@ -22,7 +22,7 @@ func TestAscentBoundsAndEliminates(t *testing.T) {
 	tight := 0
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
-		d := newDual(w, g, g.anyTerminal(w))
+		d := newSolution(w, g, g.anyTerminal(w))
 		if d.ascend(w, g, func(int32, []int32, int64) {}); d.bound() == s.optimum {
 			tight++
 		}
@@ -58,8 +58,8 @@ func TestAnyPricesCertifyATrueBound(t *testing.T) {
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
 		r := newRelaxation(w, g, g.anyTerminal(w), nil)
-		for a := range r.share {
-			r.share[a] = w.random.Float32() * w.random.Float32()
+		for a := range r.primal {
+			r.primal[a] = w.random.Float32() * w.random.Float32()
 		}
 		separator := newSeparator(r)
 		separator.addVertexRows()

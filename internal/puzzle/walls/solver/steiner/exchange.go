@@ -43,7 +43,7 @@ func (x *exchanger) improve(t tree, laps int) tree {
 	x.up[x.terminals[0]] = none
 	for _, a := range t.arcs {
 		x.w.spend(visitWork)
-		x.hang(x.near(a), a)
+		x.hang(x.head(a), a)
 	}
 	x.cost = t.cost
 	x.radius = float64(t.cost) / float64(2*len(x.terminals))
@@ -54,7 +54,7 @@ func (x *exchanger) improve(t tree, laps int) tree {
 				if x.links[v] == 0 {
 					break
 				}
-				if x.up[v] != i && (x.links[a.far] == 0 || x.up[a.far] != a.twin) {
+				if x.up[v] != i && (x.links[a.tail] == 0 || x.up[a.tail] != a.twin) {
 					x.move(v, a)
 				}
 			}
@@ -73,10 +73,10 @@ func (x *exchanger) improve(t tree, laps int) tree {
 func (x *exchanger) hang(v, a int32) {
 	x.up[v] = a
 	x.links[v]++
-	x.links[x.arcs[a].far]++
+	x.links[x.arcs[a].tail]++
 }
 
-func (x *exchanger) parent(v int32) int32 { return x.arcs[x.up[v]].far }
+func (x *exchanger) parent(v int32) int32 { return x.arcs[x.up[v]].tail }
 
 // move tries the paths that leave the tree at from by the given arc, shortest
 // first and out to a random radius, and takes the first that makes the tree no worse.
@@ -86,10 +86,10 @@ func (x *exchanger) move(from int32, first arc) {
 	x.reached.clear()
 	x.reached.add(from)
 	x.distance[from] = 0
-	x.reached.add(first.far)
-	x.distance[first.far], x.entry[first.far] = first.cost, first.twin
+	x.reached.add(first.tail)
+	x.distance[first.tail], x.entry[first.tail] = first.cost, first.twin
 	x.queue = x.queue[:0]
-	x.queue.push(int64(first.cost)<<tieBits, first.far)
+	x.queue.push(int64(first.cost)<<tieBits, first.tail)
 	for len(x.queue) > 0 {
 		key, v := x.queue.pop()
 		length := int32(key >> tieBits)
@@ -105,10 +105,10 @@ func (x *exchanger) move(from int32, first arc) {
 		default:
 			x.w.spend(scanWork * x.degree(v))
 			for _, a := range x.at(v) {
-				if next := length + a.cost; next <= radius && (!x.reached.has(a.far) || next < x.distance[a.far]) {
-					x.reached.add(a.far)
-					x.distance[a.far], x.entry[a.far] = next, a.twin
-					x.queue.push(int64(next)<<tieBits|int64(x.w.random.Uint32()>>(32-tieBits)), a.far)
+				if next := length + a.cost; next <= radius && (!x.reached.has(a.tail) || next < x.distance[a.tail]) {
+					x.reached.add(a.tail)
+					x.distance[a.tail], x.entry[a.tail] = next, a.twin
+					x.queue.push(int64(next)<<tieBits|int64(x.w.random.Uint32()>>(32-tieBits)), a.tail)
 				}
 			}
 		}
@@ -133,7 +133,7 @@ func (x *exchanger) dearestKeyPath(from, to, least int32) (best keyPath, found b
 		path := keyPath{end: end, low: end}
 		for v := end; v != top; {
 			a := x.arcs[x.up[v]]
-			v, path.cost = a.far, path.cost+a.cost
+			v, path.cost = a.tail, path.cost+a.cost
 			if v != top && x.links[v] == 2 && !x.terminal[v] {
 				continue
 			}
@@ -155,11 +155,11 @@ func (x *exchanger) dearestKeyPath(from, to, least int32) (best keyPath, found b
 // exchange puts the path that was found between from and to in place of a key path.
 func (x *exchanger) exchange(from, to int32, old keyPath) {
 	x.cut(old)
-	for v := to; v != from; v = x.arcs[x.entry[v]].far {
+	for v := to; v != from; v = x.arcs[x.entry[v]].tail {
 		if a := x.arcs[x.entry[v]]; old.end == to {
 			x.hang(v, x.entry[v])
 		} else {
-			x.hang(a.far, a.twin)
+			x.hang(a.tail, a.twin)
 		}
 	}
 }
@@ -172,7 +172,7 @@ func (x *exchanger) cut(path keyPath) {
 	}
 	x.cost -= int(path.cost)
 	for v, a := path.end, x.up[path.end]; v != path.low; {
-		v = x.arcs[a].far
+		v = x.arcs[a].tail
 		a, x.up[v] = x.up[v], x.arcs[a].twin
 	}
 }

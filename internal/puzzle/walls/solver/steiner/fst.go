@@ -34,7 +34,7 @@ import (
 type generator struct {
 	*graph
 	w       *worker
-	nearest *backbone
+	nearest *voronoi
 	subsets subsets
 	labels  labels
 	waiting [][]*subset // by size: those that have merges, and no labels yet
@@ -80,7 +80,7 @@ func uselessArcs(w *worker, g *graph, work int64, observe observer) (useless []b
 func (f *generator) run(observe observer) {
 	const vertexBytes, terminalBytes = 12, 28 // best and a queue or a forest; the lists by rank
 	count := len(f.terminals)
-	if f.nearest = newBackbone(f.w, f.graph); len(f.nearest.links) < count-1 {
+	if f.nearest = newVoronoi(f.w, f.graph); len(f.nearest.links) < count-1 {
 		return // there is no tree
 	}
 	f.w.claim(vertexBytes*int(f.size()) + terminalBytes*count)
@@ -198,7 +198,7 @@ func (f *generator) spread() {
 func (f *generator) grow(v, cost int32) {
 	f.w.spend(editWork + scanWork*f.degree(v))
 	for i, a := range f.at(v) {
-		switch slot, next := f.labels.slot[a.far], cost+a.cost; {
+		switch slot, next := f.labels.slot[a.tail], cost+a.cost; {
 		case slot < 0:
 			f.close(^slot, closing{f.current, i, next})
 		case f.opened.has(slot/pageSize) && next >= f.best[slot]:
@@ -271,11 +271,11 @@ func (f *generator) await(s *subset, m merge) {
 // keepUnfinished marks the arcs of the clusters that may have FSTs not yet listed, once
 // each lone terminal has its labels.
 func (f *generator) keepUnfinished(keep []bool) {
-	clusters := NewForest(f.size())
+	clusters := NewUnionFind(f.size())
 	for i, a := range f.arcs {
 		f.w.spend(scanWork)
-		if int32(i) < a.twin && !f.terminal[a.far] && !f.terminal[f.near(int32(i))] {
-			clusters.Unite(a.far, f.near(int32(i)))
+		if int32(i) < a.twin && !f.terminal[a.tail] && !f.terminal[f.head(int32(i))] {
+			clusters.Unite(a.tail, f.head(int32(i)))
 		}
 	}
 	open, seen := NewSet(int(f.size())), NewSet(int(f.subsets.size))
@@ -315,7 +315,7 @@ func (f *generator) drawNeeded(keep []bool) {
 		f.w.spend(visitWork)
 		if s := f.subsets.at(id); s.needed() {
 			keep[s.fst.arc], keep[f.arcs[s.fst.arc].twin] = true, true
-			f.retrace(s.fst.rest, f.near(s.fst.arc), keep)
+			f.retrace(s.fst.rest, f.head(s.fst.arc), keep)
 		}
 	}
 }
@@ -324,7 +324,7 @@ func (f *generator) drawNeeded(keep []bool) {
 func (f *generator) retrace(s *subset, v int32, keep []bool) {
 	for step := f.stepBack(s, v); step != none; step = f.stepBack(s, v) {
 		keep[step], keep[f.arcs[step].twin] = true, true
-		if v = f.arcs[step].far; f.terminal[v] {
+		if v = f.arcs[step].tail; f.terminal[v] {
 			return
 		}
 	}
@@ -344,7 +344,7 @@ func (f *generator) stepBack(s *subset, v int32) int32 {
 	cost := f.labels.cost(s, v)
 	for i, a := range f.at(v) {
 		f.w.spend(mapWork)
-		if f.labels.cost(s, a.far)+a.cost == cost {
+		if f.labels.cost(s, a.tail)+a.cost == cost {
 			return i
 		}
 	}

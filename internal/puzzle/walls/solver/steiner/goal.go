@@ -32,14 +32,14 @@ func checkBound(bound, cost int) {
 	}
 }
 
-// share is the goal of a search of only some of a graph's trees. All the others
+// branchGoal is the goal of a search of only some of a graph's trees. All the others
 // cost at least elsewhere, so the lesser of the two bounds holds for the graph.
-type share struct {
+type branchGoal struct {
 	goal
 	elsewhere int
 }
 
-func (s share) raise(bound int) { s.goal.raise(min(bound, s.elsewhere)) }
+func (s branchGoal) raise(bound int) { s.goal.raise(min(bound, s.elsewhere)) }
 
 // sum passes results for the blocks of a reduction on to the goal of the graph
 // that was reduced.
@@ -60,9 +60,9 @@ type term struct {
 }
 
 // newSum offers the parent its tree at once if the reduction has left no block.
-func newSum(w *worker, parent goal, source *graph, r *reduction) *sum {
-	s := &sum{parent: parent, source: source, reduction: r, cost: r.fixedCost, bound: r.fixedCost}
-	for range r.blocks {
+func newSum(w *worker, parent goal, source *graph, reduced *reduction) *sum {
+	s := &sum{parent: parent, source: source, reduction: reduced, cost: reduced.fixedCost, bound: reduced.fixedCost}
+	for range reduced.blocks {
 		s.terms = append(s.terms, term{sum: s, best: tree{cost: endless}})
 		s.cost += endless
 	}
@@ -117,16 +117,16 @@ func (s *sum) offerWhole(w *worker, treeOf func(*term) tree) {
 	s.parent.offer(w, s.source.span(w, inside))
 }
 
-// keeper is a goal that only remembers the best tree under its limit.
-type keeper struct {
+// bestTree is a goal that only remembers the best tree under its limit.
+type bestTree struct {
 	best  tree // of endless cost until there is one
 	limit int
 }
 
-func (k *keeper) cutoff() int     { return k.limit }
-func (k *keeper) raise(bound int) { checkBound(bound, k.best.cost) }
+func (k *bestTree) cutoff() int     { return k.limit }
+func (k *bestTree) raise(bound int) { checkBound(bound, k.best.cost) }
 
-func (k *keeper) offer(_ *worker, t tree) {
+func (k *bestTree) offer(_ *worker, t tree) {
 	if t.cost < k.limit {
 		k.best, k.limit = t, t.cost
 	}

@@ -10,10 +10,10 @@ import (
 func TestOfferCutShortCanBeMadeAgain(t *testing.T) {
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
-		d := fullDraft(w, g)
-		blocks, _ := d.split()
+		r := fullReducer(w, g)
+		blocks, _ := r.split()
 		goal := newReferee(g, s.optimum, endless)
-		sum := newSum(w, goal, g, &reduction{fixed: d.fixed, blocks: blocks})
+		sum := newSum(w, goal, g, &reduction{fixed: r.fixed, blocks: blocks})
 		for i, b := range blocks {
 			found := plainTree(w, b.graph)
 			w.attempt(w.random.Int64N(200), func() { sum.terms[i].offer(w, found) })
@@ -29,11 +29,11 @@ func TestOfferCutShortCanBeMadeAgain(t *testing.T) {
 func TestABoundAboveATreeIsAnError(t *testing.T) {
 	w := testWorker(t.Context(), 0, 1<<20)
 	g := instance{terminal: []bool{true, true}, edges: []edge{{u: 0, v: 1, cost: 3}}}.graph(w)
-	blocks, _ := fullDraft(w, g).split()
+	blocks, _ := fullReducer(w, g).split()
 	found := plainTree(w, blocks[0].graph)
 	goals := map[string]func() goal{
-		"piece": func() goal {
-			return &piece{block: blocks[0], board: &board{report: &audit{}, missing: 2}, best: tree{cost: endless}}
+		"subproblem": func() goal {
+			return &subproblem{block: blocks[0], incumbent: &incumbent{report: &audit{}, missing: 2}, best: tree{cost: endless}}
 		},
 		"term": func() goal {
 			return &newSum(w, newReferee(g, endless, endless), g, &reduction{blocks: blocks}).terms[0]
@@ -53,7 +53,7 @@ func TestABoundAboveATreeIsAnError(t *testing.T) {
 
 // referee is a goal that knows the optimum, and notes the first false claim.
 type referee struct {
-	keeper
+	bestTree
 	graph   *graph
 	optimum int
 	bound   int
@@ -61,14 +61,14 @@ type referee struct {
 }
 
 func newReferee(g *graph, optimum, cutoff int) *referee {
-	return &referee{keeper: keeper{best: tree{cost: endless}, limit: cutoff}, graph: g, optimum: optimum}
+	return &referee{bestTree: bestTree{best: tree{cost: endless}, limit: cutoff}, graph: g, optimum: optimum}
 }
 
 func (r *referee) offer(w *worker, t tree) {
 	if r.fault == nil {
 		r.fault = checkTree(r.graph, t)
 	}
-	r.keeper.offer(w, t)
+	r.bestTree.offer(w, t)
 }
 
 func (r *referee) raise(bound int) {
@@ -86,4 +86,4 @@ func (r *referee) verdict(bound int) error {
 	return r.fault
 }
 
-func fullDraft(w *worker, g *graph) *draft { return draftOf(w, g, make([]bool, len(g.arcs))) }
+func fullReducer(w *worker, g *graph) *reducer { return reducerOf(w, g, make([]bool, len(g.arcs))) }

@@ -30,16 +30,16 @@ type graph struct {
 }
 
 type arc struct {
-	far  int32 // the vertex at the other end; near gives the one at this end
-	twin int32 // the same edge's arc at far
+	tail int32 // the vertex at the other end; head gives the one at this end
+	twin int32 // the same edge's arc at its tail
 	cost int32
 }
 
-// edge is an edge on its way into a graph or a draft.
+// edge is an edge on its way into a graph or a reducer.
 type edge struct {
 	u, v int32
 	cost int32
-	via  int32 // the vertices that it stands for; see trail
+	via  int32 // the vertices that it stands for; see ropes
 }
 
 // graphBytes returns what a graph holds, with a tree of it.
@@ -94,15 +94,15 @@ func (g *graph) place(e edge) (a, b int32) {
 	g.first[e.u]--
 	g.first[e.v]--
 	a, b = g.first[e.u], g.first[e.v]
-	g.arcs[a] = arc{far: e.v, twin: b, cost: e.cost}
-	g.arcs[b] = arc{far: e.u, twin: a, cost: e.cost}
+	g.arcs[a] = arc{tail: e.v, twin: b, cost: e.cost}
+	g.arcs[b] = arc{tail: e.u, twin: a, cost: e.cost}
 	return a, b
 }
 
 func (g *graph) size() int32 { return int32(len(g.terminal)) }
 
-// near returns the vertex at which arc a is stored.
-func (g *graph) near(a int32) int32 { return g.arcs[g.arcs[a].twin].far }
+// head returns the vertex at which arc a is stored.
+func (g *graph) head(a int32) int32 { return g.arcs[g.arcs[a].twin].tail }
 
 // at returns the arcs stored at v.
 func (g *graph) at(v int32) iter.Seq2[int32, arc] {

@@ -30,25 +30,25 @@ func TestExchangesKeepATreeAndImproveIt(t *testing.T) {
 	}
 }
 
-func TestWindowGainsCarryOverToTheWhole(t *testing.T) {
+func TestANeighbourhoodsGainsCarryOverToTheWhole(t *testing.T) {
 	gains := 0
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
 		whole := poorTree(w, g)
-		win := newWindow(w, g, whole, g.anyTerminal(w), 1+w.random.IntN(int(g.size())))
-		if win == nil {
+		near := newNeighbourhood(w, g, whole, g.anyTerminal(w), 1+w.random.IntN(int(g.size())))
+		if near == nil {
 			return nil
 		}
-		best := newExchanger(w, win.graph).improve(win.start, 8)
-		gain := win.start.cost - best.cost
+		best := newExchanger(w, near.graph).improve(near.start, 8)
+		gain := near.start.cost - best.cost
 		gains += min(gain, 1)
-		got := win.splice(w, g, whole, best)
+		got := near.splice(w, g, whole, best)
 		if got.cost > whole.cost-gain {
 			return fmt.Errorf("a gain of %d took a tree of %d to %d", gain, whole.cost, got.cost)
 		}
-		return errors.Join(checkTree(win.graph, win.start), checkTree(g, got))
+		return errors.Join(checkTree(near.graph, near.start), checkTree(g, got))
 	})
 	if gains < len(samples)/10 {
-		t.Errorf("only %d of %d windows gained", gains, len(samples))
+		t.Errorf("only %d of %d neighbourhoods gained", gains, len(samples))
 	}
 }

@@ -50,8 +50,8 @@ func newLabels(w *worker, g *graph, ranks []int32) labels {
 		for next := len(l.vertex) - 1; next < len(l.vertex) && len(l.vertex)%pageSize != 0; next++ {
 			w.spend(visitWork * g.degree(l.vertex[next]))
 			for _, a := range g.at(l.vertex[next]) {
-				if l.slot[a.far] == unreached && len(l.vertex)%pageSize != 0 {
-					place(a.far)
+				if l.slot[a.tail] == unreached && len(l.vertex)%pageSize != 0 {
+					place(a.tail)
 				}
 			}
 		}

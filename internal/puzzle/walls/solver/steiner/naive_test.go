@@ -232,11 +232,11 @@ func testWorker(ctx context.Context, seed uint64, memory int64) *worker {
 func checkTree(g *graph, t tree) error {
 	parent, children, cost := map[int32]int32{}, map[int32]int{}, 0
 	for _, a := range t.arcs {
-		if _, twice := parent[g.near(a)]; twice || g.near(a) == g.terminals[0] {
-			return fmt.Errorf("vertex %d has a parent too many", g.near(a))
+		if _, twice := parent[g.head(a)]; twice || g.head(a) == g.terminals[0] {
+			return fmt.Errorf("vertex %d has a parent too many", g.head(a))
 		}
-		parent[g.near(a)] = g.arcs[a].far
-		children[g.arcs[a].far]++
+		parent[g.head(a)] = g.arcs[a].tail
+		children[g.arcs[a].tail]++
 		cost += int(g.arcs[a].cost)
 	}
 	for v := range g.size() {
@@ -275,7 +275,7 @@ func without(g *graph, dropped []bool) instance {
 	in := instance{terminal: g.terminal}
 	for i, a := range g.arcs {
 		if int32(i) < a.twin && (dropped == nil || !dropped[i] || !dropped[a.twin]) {
-			in.edges = append(in.edges, edge{u: g.near(int32(i)), v: a.far, cost: a.cost})
+			in.edges = append(in.edges, edge{u: g.head(int32(i)), v: a.tail, cost: a.cost})
 		}
 	}
 	return in

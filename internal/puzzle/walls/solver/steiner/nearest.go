@@ -8,55 +8,55 @@ package steiner
 // P. The terminals stay connected at no more cost, so the result is optimal too,
 // and it has e.
 
-// floodLimit is the most halves that the test reads before it gives up.
+// floodLimit is the most half-edges that the test reads before it gives up.
 const floodLimit = 64
 
 // contractNearest contracts an edge at terminal t, if the test finds one.
-func (d *draft) contractNearest(t int32) {
+func (r *reducer) contractNearest(t int32) {
 	best, target, length := int32(none), int32(none), int32(0)
 	// Of two shortest paths, the one with the cheaper first edge is the likelier to pass.
 	consider := func(h, s, cost int32) {
-		if d.terminal[s] && s != t && (best == none || cost < length || cost == length && d.halves[h].cost < d.halves[best].cost) {
+		if r.terminal[s] && s != t && (best == none || cost < length || cost == length && r.halves[h].cost < r.halves[best].cost) {
 			best, target, length = h, s, cost
 		}
 	}
-	for i, h := range d.at(t) {
-		consider(i, h.far, h.cost)
-		if !d.terminal[h.far] && d.degree[h.far] <= hubDegree {
-			d.w.spend(scanWork * int(d.degree[h.far]))
-			for _, onward := range d.at(h.far) {
-				consider(i, onward.far, h.cost+onward.cost)
+	for i, h := range r.at(t) {
+		consider(i, h.to, h.cost)
+		if !r.terminal[h.to] && r.degree[h.to] <= hubDegree {
+			r.w.spend(scanWork * int(r.degree[h.to]))
+			for _, onward := range r.at(h.to) {
+				consider(i, onward.to, h.cost+onward.cost)
 			}
 		}
 	}
-	if best != none && d.separates(best, target, length) {
-		d.contract(best)
+	if best != none && r.separates(best, target, length) {
+		r.contract(best)
 	}
 }
 
-// separates reports whether target cannot be reached from the vertex of half e by
+// separates reports whether target cannot be reached from the vertex of half-edge e by
 // other edges that cost less than length.
-func (d *draft) separates(e, target, length int32) bool {
+func (r *reducer) separates(e, target, length int32) bool {
 	var buffer [floodLimit + 1]int32
-	reached := append(buffer[:0], d.near(e))
-	d.seen.clear()
-	d.seen.add(reached[0])
+	reached := append(buffer[:0], r.from(e))
+	r.seen.clear()
+	r.seen.add(reached[0])
 	for next, read := 0, 0; next < len(reached); next++ {
 		v := reached[next]
-		read += int(d.degree[v])
+		read += int(r.degree[v])
 		if read > floodLimit {
 			return false
 		}
-		d.w.spend(scanWork * int(d.degree[v]))
-		for i, h := range d.at(v) {
-			if i == e || h.cost >= length || d.seen.has(h.far) {
+		r.w.spend(scanWork * int(r.degree[v]))
+		for i, h := range r.at(v) {
+			if i == e || h.cost >= length || r.seen.has(h.to) {
 				continue
 			}
-			if h.far == target {
+			if h.to == target {
 				return false
 			}
-			d.seen.add(h.far)
-			reached = append(reached, h.far)
+			r.seen.add(h.to)
+			reached = append(reached, h.to)
 		}
 	}
 	return true
@@ -64,28 +64,28 @@ func (d *draft) separates(e, target, length int32) bool {
 
 // contractLinks applies the test to every edge between two terminals, however
 // large they are. Kruskal's algorithm knows which ends cheaper edges connect.
-func (d *draft) contractLinks() {
+func (r *reducer) contractLinks() {
 	var edges buckets[int32]
-	for i, h := range d.halves {
-		d.w.spend(scanWork)
+	for i, h := range r.halves {
+		r.w.spend(scanWork)
 		if h.cost != 0 && int32(i) < h.twin {
 			// Among edges of one cost, links come first.
 			key := 2 * h.cost
-			if !d.terminal[h.far] || !d.terminal[d.near(int32(i))] {
+			if !r.terminal[h.to] || !r.terminal[r.from(int32(i))] {
 				key++
 			}
 			edges.add(key, int32(i))
 		}
 	}
-	sets := NewForest(d.size())
+	sets := NewUnionFind(r.size())
 	for key, h := range edges.drain() {
-		d.w.spend(editWork)
-		if d.halves[h].cost == 0 {
+		r.w.spend(editWork)
+		if r.halves[h].cost == 0 {
 			continue
 		}
-		wereApart := sets.Unite(d.near(h), d.halves[h].far)
+		wereApart := sets.Unite(r.from(h), r.halves[h].to)
 		if wereApart && key%2 == 0 {
-			d.contract(h)
+			r.contract(h)
 		}
 	}
 }

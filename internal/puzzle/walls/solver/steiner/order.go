@@ -6,37 +6,37 @@ import (
 	"slices"
 )
 
-// A sweep takes the vertices in some order. Its front is the vertices that it has
+// A frontier search takes the vertices in some order. Its frontier is the vertices that it has
 // taken and that have a neighbour to come, and its cost grows exponentially with the
-// front. The narrowest order is hard to find (its width is the graph's pathwidth),
+// frontier. The narrowest order is hard to find (its width is the graph's pathwidth),
 // so this file tries a few that cross the graph as a wave does: outward from a far
 // corner, or from one far corner toward another. Each costs one sort.
 
 const (
-	// maxFront is the widest front: a word has a bit for each vertex of it.
-	maxFront = 64
+	// maxFrontier is the widest frontier: a word has a bit for each vertex of it.
+	maxFrontier = 64
 	// landmarks is how many far corners the orders start from.
 	landmarks = 4
-	// frontGrowth is about how much each vertex of the front multiplies a sweep's cost.
-	frontGrowth = 1.5
+	// frontierGrowth is about how much each vertex of the frontier multiplies a search's cost.
+	frontierGrowth = 1.5
 )
 
 // order lists all vertices of a graph, and ends in a terminal.
 type order struct {
 	vertices []int32
-	width    int     // of the widest front, with the vertex that is being taken
-	burden   float64 // an estimate of a sweep's cost
+	width    int     // of the widest frontier, with the vertex that is being taken
+	burden   float64 // an estimate of a frontier search's cost
 }
 
-// sweepOrder returns the lightest order that it finds whose fronts fit a word.
-func sweepOrder(w *worker, g *graph) (best order, found bool) {
+// frontierOrder returns the lightest order that it finds whose frontiers fit a word.
+func frontierOrder(w *worker, g *graph) (best order, found bool) {
 	const lists = landmarks + 8 // the distances, two orders, and what it takes to make one
 	w.claim(lists * indexBytes * int(g.size()))
 	try := func(key func(v int32) int32, tie []int32) {
 		w.spend(sortWork * int(g.size()))
-		vertices := []int32(NewForest(g.size()))
+		vertices := []int32(NewUnionFind(g.size()))
 		slices.SortFunc(vertices, func(u, v int32) int { return cmp.Or(cmp.Compare(key(u), key(v)), cmp.Compare(tie[u], tie[v])) })
-		if o := tighten(w, g, vertices); o.width <= maxFront && (!found || o.burden < best.burden) {
+		if o := tighten(w, g, vertices); o.width <= maxFrontier && (!found || o.burden < best.burden) {
 			best, found = o, true
 		}
 	}
@@ -77,9 +77,9 @@ func distancesFrom(w *worker, g *graph, source int32) []int32 {
 		key, v := queue.pop()
 		w.spend(heapWork + g.degree(v))
 		for _, a := range g.at(v) {
-			if next := int32(key) + a.cost; next < distance[a.far] {
-				distance[a.far] = next
-				queue.push(int64(next), a.far)
+			if next := int32(key) + a.cost; next < distance[a.tail] {
+				distance[a.tail] = next
+				queue.push(int64(next), a.tail)
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func distancesFrom(w *worker, g *graph, source int32) []int32 {
 }
 
 // tighten follows a list of the vertices, but takes at once any vertex that does not
-// widen the front. It keeps the list's last terminal for the end.
+// widen the frontier. It keeps the list's last terminal for the end.
 func tighten(w *worker, g *graph, list []int32) (o order) {
 	var last int32
 	waiting := make([]int32, g.size()) // each vertex's arcs from vertices to come
@@ -106,27 +106,27 @@ func tighten(w *worker, g *graph, list []int32) (o order) {
 			free = append(free, v)
 		case taken[v] && waiting[v] == 1:
 			for _, a := range g.at(v) {
-				free = append(free, a.far)
+				free = append(free, a.tail)
 			}
 		}
 	}
-	front := 0
+	frontier := 0
 	take := func(v int32) {
 		w.spend(editWork * (1 + g.degree(v)))
 		taken[v], o.vertices = true, append(o.vertices, v)
-		o.width = max(o.width, front+1)
+		o.width = max(o.width, frontier+1)
 		if waiting[v] > 0 {
-			front++
+			frontier++
 		}
 		for _, a := range g.at(v) {
-			waiting[a.far]--
-			if taken[a.far] && waiting[a.far] == 0 {
-				front--
+			waiting[a.tail]--
+			if taken[a.tail] && waiting[a.tail] == 0 {
+				frontier--
 			}
-			notice(a.far)
+			notice(a.tail)
 		}
 		notice(v)
-		o.burden += math.Pow(frontGrowth, float64(front))
+		o.burden += math.Pow(frontierGrowth, float64(frontier))
 	}
 	for _, next := range list {
 		free = append(free, next)

@@ -30,7 +30,7 @@ func growTree(w *worker, g *graph, root int32, length func(a int32) float32) tre
 		}
 		w.spend(heapWork + visitWork*g.degree(v))
 		if g.terminal[v] && !inside[v] {
-			for ; !inside[v]; v = g.arcs[entry[v]].far {
+			for ; !inside[v]; v = g.arcs[entry[v]].tail {
 				distance[v], inside[v] = 0, true
 				queue.push(0, v)
 				if g.terminal[v] {
@@ -40,12 +40,12 @@ func growTree(w *worker, g *graph, root int32, length func(a int32) float32) tre
 			continue
 		}
 		for _, a := range g.at(v) {
-			if key >= distance[a.far] {
+			if key >= distance[a.tail] {
 				continue
 			}
-			if next := key + int64(grain*length(a.twin)) + 1 + int64(Hash(a.twin^salt)%jitter); next < distance[a.far] {
-				distance[a.far], entry[a.far] = next, a.twin
-				queue.push(next, a.far)
+			if next := key + int64(grain*length(a.twin)) + 1 + int64(Hash(a.twin^salt)%jitter); next < distance[a.tail] {
+				distance[a.tail], entry[a.tail] = next, a.twin
+				queue.push(next, a.tail)
 			}
 		}
 	}

@@ -5,19 +5,19 @@ import (
 	"slices"
 )
 
-// stage is all that a sweep needs to know as it takes one vertex. Each vertex of the
-// front has a slot, which is its bit in a mask.
+// stage is all that a frontier search needs to know as it takes one vertex. Each vertex of the
+// frontier has a slot, which is its bit in a mask.
 type stage struct {
-	vertex   int32
-	bit      uint64
-	terminal bool
-	root     bool
-	back     []backEdge // cheapest first
-	leaving  uint64     // the slots whose vertices have no neighbour to come
-	forecast            // for the front that is left
+	vertex     int32
+	bit        uint64
+	terminal   bool
+	root       bool
+	back       []backEdge // cheapest first
+	leaving    uint64     // the slots whose vertices have no neighbour to come
+	futureCost            // for the frontier that is left
 }
 
-// backEdge leads from the vertex that is being taken to one of the front.
+// backEdge leads from the vertex that is being taken to one of the frontier.
 type backEdge struct {
 	bit  uint64
 	cost int32
@@ -26,34 +26,34 @@ type backEdge struct {
 	forced bool
 }
 
-// plan returns the stages of a sweep in the given order.
+// plan returns the stages of a frontier search in the given order.
 func plan(w *worker, g *graph, o order, p *prices) []stage {
-	const stageBytes, edgeBytes, setBytes = 192, 16, 32 // with what the forecaster needs
+	const stageBytes, edgeBytes, setBytes = 192, 16, 32 // with what the estimator needs
 	w.claim(stageBytes*int(g.size()) + edgeBytes*len(g.arcs) + setBytes*len(p.sets))
 	turn, waiting := make([]int32, g.size()), make([]int32, g.size())
 	for i, v := range o.vertices {
 		turn[v], waiting[v] = int32(i), int32(g.degree(v))
 	}
-	f := newForecaster(w, g, p, turn)
+	f := newEstimator(w, g, p, turn)
 	stages := make([]stage, len(o.vertices))
-	slot, front := make([]uint8, g.size()), filled(int32(o.width), int32(none))
+	slot, frontier := make([]uint8, g.size()), filled(int32(o.width), int32(none))
 	for i, v := range o.vertices {
-		slot[v] = uint8(slices.Index(front, none))
-		front[slot[v]] = v
+		slot[v] = uint8(slices.Index(frontier, none))
+		frontier[slot[v]] = v
 		s := stage{vertex: v, bit: 1 << slot[v], terminal: g.terminal[v], root: v == p.root}
 		for j, a := range g.at(v) {
-			waiting[a.far]--
-			if turn[a.far] < turn[v] && (!p.dropped[j] || !p.dropped[a.twin]) {
-				s.back = append(s.back, backEdge{bit: 1 << slot[a.far], cost: a.cost})
+			waiting[a.tail]--
+			if turn[a.tail] < turn[v] && (!p.dropped[j] || !p.dropped[a.twin]) {
+				s.back = append(s.back, backEdge{bit: 1 << slot[a.tail], cost: a.cost})
 			}
 		}
 		slices.SortFunc(s.back, func(a, b backEdge) int { return cmp.Compare(a.cost, b.cost) })
-		for j, u := range front {
+		for j, u := range frontier {
 			if u != none && waiting[u] == 0 {
-				s.leaving, front[j] = s.leaving|1<<j, none
+				s.leaving, frontier[j] = s.leaving|1<<j, none
 			}
 		}
-		s.forecast = f.after(v, slot, front)
+		s.futureCost = f.after(v, slot, frontier)
 		stages[i] = s
 	}
 	// The last vertex stays, so that every class has to have joined it. Nothing is ahead.

@@ -3,30 +3,30 @@ package steiner
 import "slices"
 
 // The first reduction works on the whole problem, which may have four million edges. A
-// draft takes three times the memory of a graph, and its tests take longer than listing
+// reducer takes three times the memory of a graph, and its tests take longer than listing
 // the FSTs, which deletes nearly all edges anyway. So the listing comes first, unless the
-// caller has done it, or most vertices lie on plain paths that a draft folds away at once.
+// caller has done it, or most vertices lie on plain paths that a reducer folds away at once.
 //
-// A problem whose draft does not fit the memory is left as it is. Its tree can still be
-// improved, a window at a time.
+// A problem whose reducer does not fit the memory is left as it is. Its tree can still be
+// improved, a neighbourhood at a time.
 
 // previewSize is the most terminals of the FSTs that a preview waits for.
 const previewSize = 3
 
 // presolve reduces a problem. It may report answers on the way.
-func (t *tuning) presolve(w *worker, p Problem, report Reporter) (r *reduction) {
+func (t *tuning) presolve(w *worker, p Problem, report Reporter) (reduced *reduction) {
 	edges := 0
 	for range p.Edges {
 		w.spend(visitWork)
 		edges++
 	}
-	effort := t.deepCensus
-	if p.Sifted {
-		effort = min(t.quickCensus, t.maxCensus/int64(edges+1))
+	effort := t.deepFSTs
+	if p.FSTsListed {
+		effort = min(t.quickFSTs, t.maxQuickFSTs/int64(edges+1))
 	}
 	held := w.held
 	var g *graph
-	if !p.Sifted && 2*edges > 3*len(p.Terminal) {
+	if !p.FSTsListed && 2*edges > 3*len(p.Terminal) {
 		g = p.graph(w, edges)
 		due, previewed := w.work+t.previewWork*int64(edges), !t.heuristics
 		dropped, finished := uselessArcs(w, g, effort*int64(edges), func(size int, found func() []bool) {
@@ -37,40 +37,40 @@ func (t *tuning) presolve(w *worker, p Problem, report Reporter) (r *reduction) 
 		})
 		w.claim(len(dropped))
 		w.attempt(unlimited, func() {
-			d := draftOf(w, g, dropped)
-			d.thin()
+			r := reducerOf(w, g, dropped)
+			r.reduceQuickly()
 			if finished {
-				d.sift(t.quickCensus)
+				r.reduceByFSTs(t.quickFSTs)
 			}
-			r = mustConnect(d.finish())
+			reduced = mustConnect(r.finish())
 		})
 	} else {
 		w.attempt(unlimited, func() {
-			d := p.draft(w, edges)
-			d.thin()
-			if t.heuristics && d.edges > t.previewEdges && d.edges <= t.maxRelaxedEdges {
-				report.Answer(d.preview())
+			r := p.reducer(w, edges)
+			r.reduceQuickly()
+			if t.heuristics && r.edges > t.previewEdges && r.edges <= t.maxRelaxedEdges {
+				report.Answer(r.preview())
 			}
-			d.sift(effort)
-			r = mustConnect(d.finish())
+			r.reduceByFSTs(effort)
+			reduced = mustConnect(r.finish())
 		})
 	}
-	if r == nil {
+	if reduced == nil {
 		if g == nil {
 			g = p.graph(w, edges)
 		}
-		r = unreduced(g)
+		reduced = unreduced(g)
 	}
 	w.release(held)
-	w.claim(r.bytes())
-	return r
+	w.claim(reduced.bytes())
+	return reduced
 }
 
-func mustConnect(r *reduction) *reduction {
-	if r == nil {
+func mustConnect(reduced *reduction) *reduction {
+	if reduced == nil {
 		contradict("no tree connects the terminals")
 	}
-	return r
+	return reduced
 }
 
 func (p Problem) graph(w *worker, edges int) *graph {
@@ -80,12 +80,12 @@ func (p Problem) graph(w *worker, edges int) *graph {
 	})
 }
 
-func (p Problem) draft(w *worker, edges int) *draft {
-	d := newDraft(w, slices.Clone(p.Terminal), edges)
+func (p Problem) reducer(w *worker, edges int) *reducer {
+	r := newReducer(w, slices.Clone(p.Terminal), edges)
 	for u, v := range p.Edges {
-		d.addEdge(u, v, 1)
+		r.addEdge(u, v, 1)
 	}
-	return d
+	return r
 }
 
 // previewFSTs reports a tree that keeps to the FSTs that have been found so far.
@@ -101,7 +101,7 @@ func previewFSTs(w *worker, g *graph, found []bool, report Reporter) {
 		})
 		vertices := NewSet(int(g.size()))
 		for _, a := range t.arcs {
-			if v := g.near(a); !g.terminal[v] {
+			if v := g.head(a); !g.terminal[v] {
 				vertices.Add(v)
 			}
 		}

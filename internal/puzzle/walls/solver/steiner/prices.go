@@ -49,14 +49,14 @@ func (r *relaxation) undirected() *prices {
 			for _, v := range members {
 				p.credit[v] += price
 				for i, a := range r.at(v) {
-					if inside.has(a.far) {
+					if inside.has(a.tail) {
 						p.weight[i] += price
 					}
 				}
 			}
 		case row.rule == edgeRule:
 			p.ofEnd[row.subject] += price
-			p.credit[r.near(row.subject)] += price
+			p.credit[r.head(row.subject)] += price
 			weigh(row.subject, price)
 		case row.rule == leafRule:
 			p.ofFork[row.subject] += price
@@ -82,9 +82,9 @@ func (r *relaxation) enclosed(cut row, inside, inCut *marks) []int32 {
 	for next := 0; next < len(members); next++ {
 		r.w.spend(editWork * r.degree(members[next]))
 		for i, a := range r.at(members[next]) {
-			if !inCut.has(i) && !r.dual.dropped[i] && !inside.has(a.far) {
-				inside.add(a.far)
-				members = append(members, a.far)
+			if !inCut.has(i) && !r.dual.dropped[i] && !inside.has(a.tail) {
+				inside.add(a.tail)
+				members = append(members, a.tail)
 			}
 		}
 	}

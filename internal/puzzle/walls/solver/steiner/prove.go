@@ -81,7 +81,7 @@ func (p *proof) search() (bound int) {
 	held := p.w.held
 	r := p.relax(root)
 	if !p.closed() && !p.lost(restartShare) {
-		p.raise(p.sweep(r))
+		p.raise(p.searchFrontiers(r))
 	}
 	pivot := r.pivot()
 	p.w.release(held)
@@ -119,7 +119,7 @@ func (p *proof) raise(bound int) {
 
 // restart carries on with the edges that are left.
 func (p *proof) restart() (bound int) {
-	return p.descend(p.w, p.graph, draftOf(p.w, p.graph, p.dropped), share{p.goal, p.ruledOut}, p.quickCensus)
+	return p.descend(p.w, p.graph, reducerOf(p.w, p.graph, p.dropped), branchGoal{p.goal, p.ruledOut}, p.quickFSTs)
 }
 
 // tabulate tries to solve the graph outright by dynamic programming.
@@ -128,7 +128,7 @@ func (p *proof) tabulate(effort int64) (bound int) {
 		return 0
 	}
 	p.w.attempt(effort*int64(p.edges()), func() {
-		best, least := bestByTables(p.w, p.graph)
+		best, least := solveByTreeDecomposition(p.w, p.graph)
 		p.goal.offer(p.w, best)
 		bound = least
 	})
@@ -137,7 +137,7 @@ func (p *proof) tabulate(effort int64) (bound int) {
 
 // learn takes from a dual its bound, the tree that grow returns, and the arcs that
 // it then rules out.
-func (p *proof) learn(d *dual, grow func() tree) {
+func (p *proof) learn(d *solution, grow func() tree) {
 	defer p.w.release(p.w.held)
 	p.w.claim(polishBytes * int(p.size()))
 	p.raise(d.bound())
@@ -148,7 +148,7 @@ func (p *proof) learn(d *dual, grow func() tree) {
 }
 
 // ruleOut drops the edges that, by a dual's reduced costs, no tree of interest has.
-func (p *proof) ruleOut(d *dual) {
+func (p *proof) ruleOut(d *solution) {
 	if p.closed() {
 		return
 	}
@@ -177,7 +177,7 @@ func (p *proof) ascend() (root int32) {
 	root = p.terminals[0]
 	best := int64(-1)
 	for range min(p.ascents, len(p.terminals)) {
-		d := newDual(p.w, p.graph, p.anyTerminal(p.w))
+		d := newSolution(p.w, p.graph, p.anyTerminal(p.w))
 		d.ascend(p.w, p.graph, func(int32, []int32, int64) {
 			// A long ascent shows its progress, in case time runs out before it ends.
 			if d.bound() > p.bound+p.bound/reportShare+reportStep {
@@ -227,29 +227,30 @@ func (p *proof) relax(root int32) *relaxation {
 	return r
 }
 
-// Each sweep has beamGrowth times the beam of the last. A third or later one is made if the
-// last found a better tree, or if the bound is within nearMiss of closing the graph, or
-// would close it within sweepHorizon more sweeps that each gain as much as the last.
+// Each frontier search has beamGrowth times the beam of the last. A third or later one is
+// made if the last found a better tree, or if the bound is within nearMiss of closing the
+// graph, or would close it within beamHorizon more frontier searches that each gain as much
+// as the last.
 const (
-	beamGrowth   = 4
-	sweepHorizon = 4
-	nearMiss     = unit / 8
+	beamGrowth  = 4
+	beamHorizon = 4
+	nearMiss    = unit / 8
 )
 
-// sweep runs sweeps with ever wider beams, for as long as they promise a proof and
+// searchFrontiers runs searches with ever wider beams, for as long as they promise a proof and
 // the memory lasts.
-func (p *proof) sweep(r *relaxation) (bound int) {
+func (p *proof) searchFrontiers(r *relaxation) (bound int) {
 	if p.firstBeam == 0 {
 		return 0
 	}
 	p.w.attempt(unlimited, func() {
-		o, found := sweepOrder(p.w, p.graph)
+		o, found := frontierOrder(p.w, p.graph)
 		if !found {
 			return
 		}
 		stages, reached := plan(p.w, p.graph, o, r.undirected()), r.dual.value
 		for beam := p.firstBeam; beam <= p.maxBeam; beam *= beamGrowth {
-			inside, value := sweepOnce(p.w, p.graph, stages, beam, p.dearest)
+			inside, value := searchFrontiers(p.w, p.graph, stages, beam, p.dearest)
 			gain := max(0, value-reached)
 			reached += gain
 			bound = roundUp(reached)
@@ -258,7 +259,7 @@ func (p *proof) sweep(r *relaxation) (bound int) {
 				p.ruleOut(r.dual)
 			}
 			p.raise(bound)
-			promising := int64(p.dearest())*unit-reached <= max(nearMiss, sweepHorizon*gain)
+			promising := int64(p.dearest())*unit-reached <= max(nearMiss, beamHorizon*gain)
 			if p.closed() || p.lost(restartShare) || !promising && inside == nil && beam > p.firstBeam {
 				return
 			}
@@ -269,28 +270,28 @@ func (p *proof) sweep(r *relaxation) (bound int) {
 
 // branch searches the trees with a vertex, and then those without it.
 func (p *proof) branch(pivot int32) (bound int) {
-	d := draftOf(p.w, p.graph, p.dropped)
-	d.require(pivot)
-	with := p.descend(p.w, p.graph, d, share{p.goal, p.bound}, p.quickCensus)
+	r := reducerOf(p.w, p.graph, p.dropped)
+	r.require(pivot)
+	with := p.descend(p.w, p.graph, r, branchGoal{p.goal, p.bound}, p.quickFSTs)
 	if p.closed() {
 		return p.bound
 	}
-	d = draftOf(p.w, p.graph, p.dropped)
-	d.exclude(pivot)
-	without := p.descend(p.w, p.graph, d, share{p.goal, min(with, p.ruledOut)}, p.quickCensus)
+	r = reducerOf(p.w, p.graph, p.dropped)
+	r.exclude(pivot)
+	without := p.descend(p.w, p.graph, r, branchGoal{p.goal, min(with, p.ruledOut)}, p.quickFSTs)
 	return min(with, without)
 }
 
-// descend reduces a draft of g, proves each block that is left, and returns a cost
-// that every tree of the draft reaches.
-func (t *tuning) descend(w *worker, g *graph, d *draft, goal goal, effort int64) (bound int) {
-	defer w.release(d.held)
-	r := d.reduce(effort)
-	if r == nil {
+// descend reduces a part of g, proves each block that is left, and returns a cost
+// that every tree of that part reaches.
+func (t *tuning) descend(w *worker, g *graph, r *reducer, goal goal, effort int64) (bound int) {
+	defer w.release(r.held)
+	reduced := r.reduce(effort)
+	if reduced == nil {
 		return endless
 	}
-	s := newSum(w, goal, g, r)
-	for i, b := range r.blocks {
+	s := newSum(w, goal, g, reduced)
+	for i, b := range reduced.blocks {
 		s.terms[i].raise(t.prove(w, b.graph, &s.terms[i]))
 	}
 	return s.bound

@@ -8,13 +8,13 @@ import (
 // Each way leaves out the techniques that would get there first, and the heuristics.
 func TestEachWayToProveFindsTheOptimum(t *testing.T) {
 	ways := map[string]tuning{
-		"tables":      {quickTables: standard.quickTables},
-		"deep tables": {deepTables: standard.quickTables},
-		"census":      {quickCensus: standard.deepCensus},
-		"ascents":     {ascents: standard.ascents},
-		"programme":   {patience: 1},
-		"sweeps":      {patience: 1, firstBeam: 1, maxBeam: 16},
-		"branching":   {},
+		"tables":            {quickTables: standard.quickTables},
+		"deep tables":       {deepTables: standard.quickTables},
+		"FST listing":       {quickFSTs: standard.deepFSTs},
+		"ascents":           {ascents: standard.ascents},
+		"programme":         {patience: 1},
+		"frontier searches": {patience: 1, firstBeam: 1, maxBeam: 16},
+		"branching":         {},
 	}
 	for name, way := range ways {
 		way.maxRelaxedEdges = standard.maxRelaxedEdges

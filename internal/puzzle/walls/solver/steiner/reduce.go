@@ -12,7 +12,7 @@ type reduction struct {
 
 // unreduced returns a graph as the one block of a reduction that has changed nothing.
 func unreduced(g *graph) *reduction {
-	return &reduction{blocks: []*block{{graph: g, source: NewForest(g.size())}}}
+	return &reduction{blocks: []*block{{graph: g, source: NewUnionFind(g.size())}}}
 }
 
 func (r *reduction) bytes() int {
@@ -21,87 +21,87 @@ func (r *reduction) bytes() int {
 		bytes += b.bytes()
 	}
 	if len(r.blocks) > 0 {
-		bytes += trailBytes * int(r.blocks[0].trails.links.size) // which they all share
+		bytes += ropeBytes * int(r.blocks[0].ancestors.nodes.size) // which they all share
 	}
 	return bytes
 }
 
 // Each kind of test is repeated while it removes this share of the edges, as a
-// divisor. The census removes all that the bottleneck tests would, only at more cost.
+// divisor. Listing FSTs removes all that the special distance tests would, only at more cost.
 // One that has run out of work would take as long again, so it must yield more.
 const (
-	bottleneckYield = 4
-	censusYield     = 16
+	quickYield      = 4
+	fstYield        = 16
 	unfinishedYield = 4
 )
 
-// thin applies the tests that take about linear time, until they yield little.
-func (d *draft) thin() {
-	d.settle()
-	for yielding := true; yielding && d.edges > 0; {
-		before := d.edges
-		d.dropBottlenecks()
-		d.contractLinks()
-		d.settle()
-		yielding = before-d.edges > before/bottleneckYield
+// reduceQuickly applies the tests that take about linear time, until they yield little.
+func (r *reducer) reduceQuickly() {
+	r.applyDegreeTests()
+	for yielding := true; yielding && r.edges > 0; {
+		before := r.edges
+		r.applySpecialDistanceTests()
+		r.contractLinks()
+		r.applyDegreeTests()
+		yielding = before-r.edges > before/quickYield
 	}
 }
 
-// sift takes a census of a draft that has been thinned, with so much work for each
-// edge, and thins it again while that pays.
-func (d *draft) sift(effort int64) {
-	for d.edges > 0 {
-		before := d.edges
-		finished := d.takeCensus(effort * int64(d.edges))
-		d.settle()
-		if gone := before - d.edges; gone <= before/censusYield || !finished && gone <= before/unfinishedYield {
+// reduceByFSTs lists the FSTs of a graph that has had the quick tests, with so much work for
+// each edge, and starts over while that pays.
+func (r *reducer) reduceByFSTs(effort int64) {
+	for r.edges > 0 {
+		before := r.edges
+		finished := r.keepFSTs(effort * int64(r.edges))
+		r.applyDegreeTests()
+		if gone := before - r.edges; gone <= before/fstYield || !finished && gone <= before/unfinishedYield {
 			return
 		}
-		d.thin()
+		r.reduceQuickly()
 	}
 }
 
-// takeCensus deletes the edges that are in no useful FST, as far as the given work and the
+// keepFSTs deletes the edges that are in no useful FST, as far as the given work and the
 // memory allow, and reports whether they were enough.
-func (d *draft) takeCensus(work int64) (finished bool) {
+func (r *reducer) keepFSTs(work int64) (finished bool) {
 	if work == 0 {
 		return false
 	}
-	g, halves := d.snapshot()
-	useless, finished := uselessArcs(d.w, g, work, nil)
+	g, halves := r.snapshot()
+	useless, finished := uselessArcs(r.w, g, work, nil)
 	for a, h := range halves {
-		d.w.spend(scanWork)
-		if useless[a] && d.halves[h].cost != 0 {
-			d.deleteEdge(h)
+		r.w.spend(scanWork)
+		if useless[a] && r.halves[h].cost != 0 {
+			r.deleteEdge(h)
 		}
 	}
 	return finished
 }
 
-// reduce applies every test that needs no bound, and splits the draft. It returns nil
+// reduce applies every test that needs no bound, and splits the graph. It returns nil
 // if no tree exists.
-func (d *draft) reduce(effort int64) *reduction {
-	d.thin()
-	d.sift(effort)
-	return d.finish()
+func (r *reducer) reduce(effort int64) *reduction {
+	r.reduceQuickly()
+	r.reduceByFSTs(effort)
+	return r.finish()
 }
 
-// finish turns the draft into its blocks, or returns nil if no tree exists.
-func (d *draft) finish() *reduction {
-	blocks, connected := d.split()
+// finish turns what is left into its blocks, or returns nil if no tree exists.
+func (r *reducer) finish() *reduction {
+	blocks, connected := r.split()
 	if !connected {
 		return nil
 	}
 	slices.SortStableFunc(blocks, func(a, b *block) int { return len(a.arcs) - len(b.arcs) })
-	r := &reduction{fixed: d.fixed, fixedCost: d.fixedCost, blocks: blocks}
-	// The draft is done with, and the blocks take its place.
-	d.w.release(d.held)
-	d.w.claim(r.bytes())
-	return r
+	reduced := &reduction{fixed: r.fixed, fixedCost: r.fixedCost, blocks: blocks}
+	// The reducer is done with, and the blocks take its place.
+	r.w.release(r.held)
+	r.w.claim(reduced.bytes())
+	return reduced
 }
 
-// draftOf returns g without the edges that have both their arcs dropped.
-func draftOf(w *worker, g *graph, dropped []bool) *draft {
+// reducerOf returns g without the edges that have both their arcs dropped.
+func reducerOf(w *worker, g *graph, dropped []bool) *reducer {
 	kept := func(i int, a arc) bool { return int32(i) < a.twin && (!dropped[i] || !dropped[a.twin]) }
 	edges := 0
 	for i, a := range g.arcs {
@@ -110,24 +110,24 @@ func draftOf(w *worker, g *graph, dropped []bool) *draft {
 			edges++
 		}
 	}
-	d := newDraft(w, slices.Clone(g.terminal), edges)
+	r := newReducer(w, slices.Clone(g.terminal), edges)
 	for i, a := range g.arcs {
 		if kept(i, a) {
-			d.addEdge(g.near(int32(i)), a.far, a.cost)
+			r.addEdge(g.head(int32(i)), a.tail, a.cost)
 		}
 	}
-	return d
+	return r
 }
 
 // preview returns the vertices of a quick tree of the problem that d began as.
-func (d *draft) preview() Set {
-	blocks, _ := d.split()
-	vertices := NewSet(int(d.size()))
-	for _, v := range d.fixed {
+func (r *reducer) preview() Set {
+	blocks, _ := r.split()
+	vertices := NewSet(int(r.size()))
+	for _, v := range r.fixed {
 		vertices.Add(v)
 	}
 	for _, b := range blocks {
-		for _, v := range b.lift(d.w, plainTree(d.w, b.graph)) {
+		for _, v := range b.lift(r.w, plainTree(r.w, b.graph)) {
 			vertices.Add(v)
 		}
 	}

@@ -10,40 +10,40 @@ import (
 // quick is the work for each edge that a search allows for listing FSTs.
 const quick = 2_000
 
-func whole(w *worker, g *graph) *draft { return draftOf(w, g, make([]bool, len(g.arcs))) }
+func whole(w *worker, g *graph) *reducer { return reducerOf(w, g, make([]bool, len(g.arcs))) }
 
 // everyVertex applies a test of one vertex to each that it suits.
-func everyVertex(terminal bool, test func(*draft, int32)) func(*draft) {
-	return func(d *draft) {
-		for v := range d.size() {
-			if d.dropParallels(v); d.terminal[v] == terminal {
-				test(d, v)
+func everyVertex(terminal bool, test func(*reducer, int32)) func(*reducer) {
+	return func(r *reducer) {
+		for v := range r.size() {
+			if r.dropParallels(v); r.terminal[v] == terminal {
+				test(r, v)
 			}
 		}
 	}
 }
 
 func TestEachReductionKeepsTheOptimum(t *testing.T) {
-	reductions := map[string]func(*draft){
-		"thin vertices":  everyVertex(false, (*draft).dropThin),
-		"nearest vertex": everyVertex(true, (*draft).contractNearest),
-		"links":          (*draft).contractLinks,
-		"bottlenecks":    (*draft).dropBottlenecks,
-		"census":         func(d *draft) { d.takeCensus(unlimited) },
-		"short census":   func(d *draft) { d.takeCensus(d.w.random.Int64N(200 * int64(d.edges))) },
-		"all":            func(d *draft) { d.thin(); d.sift(quick) },
-		"all but census": (*draft).thin,
+	reductions := map[string]func(*reducer){
+		"thin vertices":       everyVertex(false, (*reducer).dropLowDegree),
+		"nearest vertex":      everyVertex(true, (*reducer).contractNearest),
+		"links":               (*reducer).contractLinks,
+		"bottlenecks":         (*reducer).applySpecialDistanceTests,
+		"FST listing":         func(r *reducer) { r.keepFSTs(unlimited) },
+		"short FST listing":   func(r *reducer) { r.keepFSTs(r.w.random.Int64N(200 * int64(r.edges))) },
+		"all":                 func(r *reducer) { r.reduceQuickly(); r.reduceByFSTs(quick) },
+		"all but FST listing": (*reducer).reduceQuickly,
 	}
 	for name, apply := range reductions {
 		t.Run(name, func(t *testing.T) {
 			fired := 0
 			eachSample(t, func(w *worker, s sample) error {
 				g := s.graph(w)
-				d := whole(w, g)
-				if apply(d); d.edges < len(s.edges) {
+				r := whole(w, g)
+				if apply(r); r.edges < len(s.edges) {
 					fired++
 				}
-				return checkDraft(w, g, d, s.optimum)
+				return checkReducer(w, g, r, s.optimum)
 			})
 			if fired < len(samples)/4 {
 				t.Errorf("it changed only %d of %d samples", fired, len(samples))
@@ -55,22 +55,22 @@ func TestEachReductionKeepsTheOptimum(t *testing.T) {
 func TestSplittingKeepsTheOptimum(t *testing.T) {
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
-		return checkDraft(w, g, whole(w, g), s.optimum)
+		return checkReducer(w, g, whole(w, g), s.optimum)
 	})
 }
 
-// checkDraft checks that the blocks' optima add up, and that trees of them lift to
+// checkReducer checks that the blocks' optima add up, and that trees of them lift to
 // a tree of g that is no dearer.
-func checkDraft(w *worker, g *graph, d *draft, optimum int) error {
-	blocks, connected := d.split()
+func checkReducer(w *worker, g *graph, r *reducer, optimum int) error {
+	blocks, connected := r.split()
 	if !connected {
-		return errors.New("the draft has come apart")
+		return errors.New("the reducer has come apart")
 	}
 	inside := slices.Clone(g.terminal)
-	for _, v := range d.fixed {
+	for _, v := range r.fixed {
 		inside[v] = true
 	}
-	least, found := d.fixedCost, d.fixedCost
+	least, found := r.fixedCost, r.fixedCost
 	for _, b := range blocks {
 		t := plainTree(w, b.graph)
 		least, found = least+without(b.graph, nil).optimum(), found+t.cost
@@ -94,45 +94,45 @@ func TestReduceFindsThatNoTreeExists(t *testing.T) {
 	})
 }
 
-func TestCensusMayStopAtAnyMoment(t *testing.T) {
-	// The best tree is the three spokes, and the backbone has none of them.
+func TestListingFSTsMayStopAtAnyMoment(t *testing.T) {
+	// The best tree is the three spokes, and the spanning tree has none of them.
 	spokes := instance{terminal: []bool{true, true, true, false}}
 	for v := range int32(3) {
 		spokes.edges = append(spokes.edges, edge{u: v, v: 3, cost: 3}, edge{u: v, v: (v + 1) % 3, cost: 5})
 	}
 	w := testWorker(t.Context(), 0, 1<<30)
 	g := spokes.graph(w)
-	take := func(work int64) (d *draft, finished bool, spent int64) {
-		d = whole(w, g)
+	take := func(work int64) (r *reducer, finished bool, spent int64) {
+		r = whole(w, g)
 		began := w.work
-		finished = d.takeCensus(work)
-		return d, finished, w.work - began
+		finished = r.keepFSTs(work)
+		return r, finished, w.work - began
 	}
 	_, _, total := take(unlimited)
 	for work := range total {
-		d, finished, spent := take(work)
-		if err := checkDraft(w, g, d, spokes.optimum()); err != nil || finished && spent != total {
+		r, finished, spent := take(work)
+		if err := checkReducer(w, g, r, spokes.optimum()); err != nil || finished && spent != total {
 			t.Fatalf("with %d work: %v, and finished is %v after %d of %d", work, err, finished, spent, total)
 		}
 	}
 }
 
-// Detours run along the backbone, so its edges must outlast every edit.
+// Detours run along the spanning tree, so its edges must outlast every edit.
 func TestBypassesCarryTheSpanningTree(t *testing.T) {
 	bypassed := 0
 	eachSample(t, func(w *worker, s sample) error {
-		d := whole(w, s.graph(w))
-		tests := newDetours(d)
+		r := whole(w, s.graph(w))
+		tests := newSpecialDistances(r)
 		for _, v := range s.having(false) {
-			if d.degree[v] == 3 {
+			if r.degree[v] == 3 {
 				tests.testVertex(v)
-				bypassed += 1 - int(d.degree[v])/3
+				bypassed += 1 - int(r.degree[v])/3
 			}
 		}
-		parts := NewForest(d.size())
-		for i, h := range d.halves {
+		parts := NewUnionFind(r.size())
+		for i, h := range r.halves {
 			if h.cost != 0 && tests.spanning[i] && tests.spanning[h.twin] {
-				parts.Unite(d.near(int32(i)), h.far)
+				parts.Unite(r.from(int32(i)), h.to)
 			}
 		}
 		terminals := s.having(true)
@@ -148,7 +148,7 @@ func TestBypassesCarryTheSpanningTree(t *testing.T) {
 
 // Components of many terminals, and ties between far ones, need more room than the
 // samples have.
-func TestCensusKeepsTheOptimumOfScatteredTerminals(t *testing.T) {
+func TestFSTsKeepTheOptimumOfScatteredTerminals(t *testing.T) {
 	const side = 8
 	for seed := range uint64(trials(1000)) {
 		w := testWorker(t.Context(), seed, 1<<30)
@@ -165,11 +165,11 @@ func TestCensusKeepsTheOptimumOfScatteredTerminals(t *testing.T) {
 			}
 		}
 		g := in.graph(w)
-		d := whole(w, g)
-		if !d.takeCensus(unlimited) {
-			t.Fatalf("the census gave up on %v", in.having(true))
+		r := whole(w, g)
+		if !r.keepFSTs(unlimited) {
+			t.Fatalf("the FST listing gave up on %v", in.having(true))
 		}
-		if err := checkDraft(w, g, d, in.optimum()); err != nil {
+		if err := checkReducer(w, g, r, in.optimum()); err != nil {
 			t.Fatalf("terminals %v: %v", in.having(true), err)
 		}
 	}

@@ -6,19 +6,19 @@ import (
 )
 
 // relaxation is the linear programme that dual ascent only approximates: give each
-// arc a share between 0 and 1, at least 1 in all across each cut, at least cost.
+// arc a primal value between 0 and 1, at least 1 in all across each cut, at least cost.
 //
 // It is solved by a proximal method, which needs no factorisation and takes rows in
-// and out freely. The shares are max(0, trial), where an arc's trial is its last
-// share less its reduced cost. A pass moves each row's price in turn so as to
-// satisfy the row, and then takes the new shares as the last.
+// and out freely. The primal values are max(0, trial), where an arc's trial is its last
+// primal value less its reduced cost. A pass moves each row's price in turn so as to
+// satisfy the row, and then takes the new primal values as the last.
 //
 // None of this has to converge, or even be right, for a bound to hold: certify
 // works out afresh, in integers, what the prices prove.
 type relaxation struct {
 	*graph
 	w    *worker
-	dual *dual
+	dual *solution
 
 	rows    []row
 	entries []int32 // the arcs of all rows
@@ -26,11 +26,11 @@ type relaxation struct {
 	claimed int // bytes, for the three above
 
 	last, trial []float32
-	share       []float32 // the mean over the latest passes, which is steadier
+	primal      []float32 // the mean over the latest passes, which is steadier
 }
 
-// row says that the shares of some arcs, less those of some others, reach its rule's need.
-// Every tree satisfies it, directed away from the root.
+// row says that the primal values of some arcs, less those of some others, reach its rule's
+// need. Every tree satisfies it, directed away from the root.
 type row struct {
 	plus, minus, end int32 // where in entries the two lists lie
 	rule             rule
@@ -50,7 +50,7 @@ const (
 	edgeRule              // and leaves by this arc's edge only if it entered by another
 )
 
-// need is what the shares of a rule's row must reach.
+// need is what the primal values of a rule's row must reach.
 var need = [...]float32{cutRule: 1, enterRule: -1, leafRule: 0, edgeRule: 0}
 
 // wholePrice returns a row's mean price in a dual's units.
@@ -72,11 +72,11 @@ const (
 
 // newRelaxation starts from the cuts and prices of an ascent.
 func newRelaxation(w *worker, g *graph, root int32, dropped []bool) *relaxation {
-	const arcBytes, vertexBytes = 16, 16 // three shares and a separator's room; that one's search
+	const arcBytes, vertexBytes = 16, 16 // three primal values and a separator's room; that one's search
 	w.claim(arcBytes*len(g.arcs) + vertexBytes*int(g.size()))
 	r := &relaxation{
-		graph: g, w: w, dual: newDual(w, g, root), known: map[uint64]bool{},
-		last: make([]float32, len(g.arcs)), trial: make([]float32, len(g.arcs)), share: make([]float32, len(g.arcs)),
+		graph: g, w: w, dual: newSolution(w, g, root), known: map[uint64]bool{},
+		last: make([]float32, len(g.arcs)), trial: make([]float32, len(g.arcs)), primal: make([]float32, len(g.arcs)),
 	}
 	for a, is := range dropped {
 		r.dual.dropped[a] = r.dual.dropped[a] || is
@@ -116,11 +116,11 @@ func positivePart(x float32) float32 {
 	return math.Float32frombits(math.Float32bits(x) & (negative(x) - 1))
 }
 
-// iterate makes so many passes, and leaves the means of the shares and the prices.
+// iterate makes so many passes, and leaves the means of the primal values and the prices.
 func (r *relaxation) iterate(passes int) {
 	r.w.spend(scanWork * len(r.arcs))
 	for i, a := range r.arcs {
-		r.trial[i], r.share[i] = r.last[i]-float32(a.cost), 0
+		r.trial[i], r.primal[i] = r.last[i]-float32(a.cost), 0
 		if r.dual.dropped[i] {
 			r.trial[i] = -math.MaxFloat32
 		}
@@ -140,7 +140,7 @@ func (r *relaxation) iterate(passes int) {
 			share := positivePart(trial)
 			r.trial[a] += share - r.last[a]
 			r.last[a] = share
-			r.share[a] += weight * share
+			r.primal[a] += weight * share
 		}
 	}
 }
@@ -241,22 +241,22 @@ func (r *relaxation) prune() {
 	r.rows, r.entries = rows, entries
 }
 
-// flow returns the shares into and out of a vertex.
+// flow returns the primal values into and out of a vertex.
 func (r *relaxation) flow(v int32) (in, out float32) {
 	r.w.spend(scanWork * r.degree(v))
 	for i, a := range r.at(v) {
-		in += r.share[i]
-		out += r.share[a.twin]
+		in += r.primal[i]
+		out += r.primal[a.twin]
 	}
 	return in, out
 }
 
-// tree grows a tree that prefers the arcs with large shares.
+// tree grows a tree that prefers the arcs with large primal values.
 func (r *relaxation) tree() tree {
-	return growTree(r.w, r.graph, r.dual.root, func(a int32) float32 { return float32(r.arcs[a].cost) * positivePart(1-r.share[a]) })
+	return growTree(r.w, r.graph, r.dual.root, func(a int32) float32 { return float32(r.arcs[a].cost) * positivePart(1-r.primal[a]) })
 }
 
-// pivot returns the vertex about which the shares are least sure, or none if all are
+// pivot returns the vertex about which the primal values are least sure, or none if all are
 // terminals.
 func (r *relaxation) pivot() int32 {
 	pivot, doubt := int32(none), float32(0)

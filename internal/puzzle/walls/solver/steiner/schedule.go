@@ -2,44 +2,44 @@ package steiner
 
 import "slices"
 
-// Workers prove the pieces in line, smallest first. A proof that runs out of work
-// is lost, so it would be best never to limit one. But some pieces have no proof in
+// Workers prove the subproblems in line, smallest first. A proof that runs out of work
+// is lost, so it would be best never to limit one. But some subproblems have no proof in
 // reach, and their trees must improve all the same. So a proof is unlimited only if
-// no piece is waiting and another worker stays free of such a proof. A worker whose
-// limited proof fails improves trees for as long again, and the piece's next proof
+// no subproblem is waiting and another worker stays free of such a proof. A worker whose
+// limited proof fails improves trees for as long again, and the subproblem's next proof
 // gets several times the work, which bounds what is lost.
 
-// retryGrowth is how many times more work each proof of a piece gets than the last.
+// retryGrowth is how many times more work each proof of a subproblem gets than the last.
 const retryGrowth = 4
 
 // work is one worker's life.
-func (b *board) work(w *worker) {
-	improvers := map[*piece]*improver{}
+func (inc *incumbent) work(w *worker) {
+	improvers := map[*subproblem]*improver{}
 	for going := true; going && !w.meter.Stopped(); {
-		p, allowed := b.nextToProve(b.firstProof)
+		p, allowed := inc.nextToProve(inc.firstProof)
 		if p == nil {
-			going = b.improve(w, improvers, 1)
+			going = inc.improve(w, improvers, 1)
 			continue
 		}
 		began := w.work
 		w.crowded = false
-		finished := w.attempt(allowed, func() { p.raise(b.prove(w, p.graph, p)) })
+		finished := w.attempt(allowed, func() { p.raise(inc.prove(w, p.graph, p)) })
 		// A proof that had the work that it needed, and all the memory, would only end so again.
 		spent := w.work - began
 		again := !finished && (spent > allowed || w.crowded)
 		if again {
-			b.improve(w, improvers, spent+1)
+			inc.improve(w, improvers, spent+1)
 		}
-		b.endProof(p, again)
+		inc.endProof(p, again)
 	}
 }
 
-// improve takes turns on the pieces' trees for about so much work, and reports whether
-// there is more to do. The improvers keep what the worker has learnt of each piece.
-func (b *board) improve(w *worker, improvers map[*piece]*improver, work int64) (more bool) {
-	more = b.heuristics
+// improve takes turns on the subproblems' trees for about so much work, and reports whether
+// there is more to do. The improvers keep what the worker has learnt of each subproblem.
+func (inc *incumbent) improve(w *worker, improvers map[*subproblem]*improver, work int64) (more bool) {
+	more = inc.heuristics
 	for until := w.work + work; more && w.work < until; {
-		p := b.nextToImprove()
+		p := inc.nextToImprove()
 		if p == nil {
 			return false
 		}
@@ -53,48 +53,48 @@ func (b *board) improve(w *worker, improvers map[*piece]*improver, work int64) (
 	return more
 }
 
-// nextToProve takes a piece from the line, if there is one, with the work that it
+// nextToProve takes a subproblem from the line, if there is one, with the work that it
 // may have. A first proof gets so much for each edge.
-func (b *board) nextToProve(effort int64) (p *piece, allowed int64) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(b.line) == 0 {
+func (inc *incumbent) nextToProve(effort int64) (p *subproblem, allowed int64) {
+	inc.mu.Lock()
+	defer inc.mu.Unlock()
+	if len(inc.line) == 0 {
 		return nil, 0
 	}
-	p, b.line = b.line[0], b.line[1:]
+	p, inc.line = inc.line[0], inc.line[1:]
 	if p.allowed == 0 {
-		b.begun = append(b.begun, p)
+		inc.begun = append(inc.begun, p)
 	}
 	p.allowed = min(max(retryGrowth*p.allowed, effort*int64(len(p.arcs)/2), 1), unlimited/retryGrowth)
-	p.unlimited = len(b.line) == 0 && b.unbound > 1
+	p.unlimited = len(inc.line) == 0 && inc.unbound > 1
 	if p.unlimited {
-		b.unbound--
+		inc.unbound--
 		return p, unlimited
 	}
 	return p, p.allowed
 }
 
-// endProof notes that a worker has left a piece, and puts that back in line if it
+// endProof notes that a worker has left a subproblem, and puts that back in line if it
 // is to have another proof.
-func (b *board) endProof(p *piece, again bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+func (inc *incumbent) endProof(p *subproblem, again bool) {
+	inc.mu.Lock()
+	defer inc.mu.Unlock()
 	if p.unlimited {
-		b.unbound++
+		inc.unbound++
 	}
-	b.begun = slices.DeleteFunc(b.begun, func(q *piece) bool { return q.gap() == 0 })
+	inc.begun = slices.DeleteFunc(inc.begun, func(q *subproblem) bool { return q.gap() == 0 })
 	if again && p.gap() > 0 {
-		b.line = append(b.line, p)
+		inc.line = append(inc.line, p)
 	}
 }
 
-// nextToImprove returns the piece that has had the least work for its gap, of those
+// nextToImprove returns the subproblem that has had the least work for its gap, of those
 // whose proofs have begun. It returns nil if none of them has a gap.
-func (b *board) nextToImprove() (neediest *piece) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	need := func(p *piece) float64 { return float64(p.gap()) / float64(p.tended+1) }
-	for _, p := range b.begun {
+func (inc *incumbent) nextToImprove() (neediest *subproblem) {
+	inc.mu.Lock()
+	defer inc.mu.Unlock()
+	need := func(p *subproblem) float64 { return float64(p.gap()) / float64(p.tended+1) }
+	for _, p := range inc.begun {
 		if p.gap() > 0 && (neediest == nil || need(p) > need(neediest)) {
 			neediest = p
 		}
@@ -102,9 +102,9 @@ func (b *board) nextToImprove() (neediest *piece) {
 	return neediest
 }
 
-// tend records work on a piece's tree.
-func (p *piece) tend(work int64) {
-	p.board.mu.Lock()
-	defer p.board.mu.Unlock()
+// tend records work on a subproblem's tree.
+func (p *subproblem) tend(work int64) {
+	p.incumbent.mu.Lock()
+	defer p.incumbent.mu.Unlock()
 	p.tended += work
 }

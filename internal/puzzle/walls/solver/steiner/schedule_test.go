@@ -6,22 +6,23 @@ import (
 	"time"
 )
 
-// hardPieces returns a board for two workers, with so many pieces that have a gap.
-func hardPieces(count int) *board {
-	b := &board{unbound: 2}
+// hardSubproblems returns an incumbent for two workers, with so many subproblems that have a
+// gap.
+func hardSubproblems(count int) *incumbent {
+	inc := &incumbent{unbound: 2}
 	for range count {
-		b.line = append(b.line, &piece{block: &block{graph: &graph{arcs: make([]arc, 20)}}, board: b, best: tree{cost: 5}})
+		inc.line = append(inc.line, &subproblem{block: &block{graph: &graph{arcs: make([]arc, 20)}}, incumbent: inc, best: tree{cost: 5}})
 	}
-	return b
+	return inc
 }
 
 func TestOneWorkerAlwaysComesBackToImprove(t *testing.T) {
 	for count := 1; count <= 3; count++ {
-		b := hardPieces(count)
-		var proving []*piece
+		inc := hardSubproblems(count)
+		var proving []*subproblem
 		for range 20 {
-			for len(proving) < 2 && len(b.line) > 0 {
-				p, _ := b.nextToProve(1)
+			for len(proving) < 2 && len(inc.line) > 0 {
+				p, _ := inc.nextToProve(1)
 				proving = append(proving, p)
 			}
 			limited := len(proving) - 1
@@ -29,27 +30,27 @@ func TestOneWorkerAlwaysComesBackToImprove(t *testing.T) {
 				limited = 0
 			}
 			if !proving[limited].unlimited {
-				b.endProof(proving[limited], true)
+				inc.endProof(proving[limited], true)
 				proving = append(proving[:limited], proving[limited+1:]...)
 			} else if len(proving) == 2 {
-				t.Fatalf("with %d pieces, both workers have unlimited proofs", count)
+				t.Fatalf("with %d subproblems, both workers have unlimited proofs", count)
 			}
 		}
 		if count <= 2 && !proving[0].unlimited {
-			t.Errorf("with %d pieces, no proof is unlimited", count)
+			t.Errorf("with %d subproblems, no proof is unlimited", count)
 		}
 	}
 }
 
-func TestImprovingIsSharedAmongThePieces(t *testing.T) {
-	b := hardPieces(2)
-	first, _ := b.nextToProve(1)
-	second, _ := b.nextToProve(1)
+func TestImprovingIsSharedAmongTheSubproblems(t *testing.T) {
+	inc := hardSubproblems(2)
+	first, _ := inc.nextToProve(1)
+	second, _ := inc.nextToProve(1)
 	for range 10 {
-		b.nextToImprove().tend(100)
+		inc.nextToImprove().tend(100)
 	}
 	if first.tended != second.tended {
-		t.Errorf("pieces with equal gaps had %d and %d work", first.tended, second.tended)
+		t.Errorf("subproblems with equal gaps had %d and %d work", first.tended, second.tended)
 	}
 }
 
@@ -69,11 +70,11 @@ func TestAProofThatOthersCrowdedOutIsTriedAgain(t *testing.T) {
 	for v := range int32(300 * 20) {
 		ring.edges = append(ring.edges, edge{u: v % 300, v: (v + 1) % 300, cost: 1})
 	}
-	blocks, _ := fullDraft(w, ring.graph(w)).split()
-	b := &board{report: &audit{}, unbound: 2, missing: 2}
-	p := &piece{block: blocks[0], board: b, best: tree{cost: endless}}
+	blocks, _ := fullReducer(w, ring.graph(w)).split()
+	inc := &incumbent{report: &audit{}, unbound: 2, missing: 2}
+	p := &subproblem{block: blocks[0], incumbent: inc, best: tree{cost: endless}}
 	p.offer(w, plainTree(w, p.graph))
-	b.line, b.report, b.missing = []*piece{p}, &lender{w: w}, 0
+	inc.line, inc.report, inc.missing = []*subproblem{p}, &lender{w: w}, 0
 
 	// The worker's own memory is enough for a turn on the tree, but not for a proof,
 	// which grows with the edges.
@@ -81,9 +82,9 @@ func TestAProofThatOthersCrowdedOutIsTriedAgain(t *testing.T) {
 	w.own, w.pool = int64(turnBytes(p)), 1<<30
 	w.free.Store(0)
 	way := standard
-	way.quickTables, b.tuning = 0, &way
-	b.work(w)
+	way.quickTables, inc.tuning = 0, &way
+	inc.work(w)
 	if p.gap() != 0 {
-		t.Errorf("the piece has a gap of %d", p.gap())
+		t.Errorf("the subproblem has a gap of %d", p.gap())
 	}
 }

@@ -1,6 +1,6 @@
 package steiner
 
-// separator finds rows that a relaxation's shares break.
+// separator finds rows that a relaxation's primal values break.
 type separator struct {
 	*relaxation
 	room    []float32 // what more each arc can carry
@@ -57,7 +57,7 @@ func (s *separator) addVertexRows() {
 			s.add(leafRule, v, leaving, entering, 0)
 		}
 		for i, a := range leaving {
-			if s.share[a] > in-s.share[entering[i]]+tolerance {
+			if s.primal[a] > in-s.primal[entering[i]]+tolerance {
 				// The arcs swapped to the front so far are all of other edges.
 				entering[0], entering[i] = entering[i], entering[0]
 				s.add(edgeRule, entering[0], entering[1:], leaving[i:i+1], 0)
@@ -66,12 +66,12 @@ func (s *separator) addVertexRows() {
 	}
 }
 
-// addCuts adds cuts whose shares fall short of 1. It sends a unit of flow to each
+// addCuts adds cuts whose primal values fall short of 1. It sends a unit of flow to each
 // terminal in turn, and where that fails a cut is in the way. As in Hao and Orlin's
 // algorithm, each terminal then becomes a source too. That keeps the paths short,
 // and still finds a cut if there is one: at the first of its terminals.
 func (s *separator) addCuts() {
-	copy(s.room, s.share)
+	copy(s.room, s.primal)
 	clear(s.source)
 	s.source[s.dual.root] = true
 	for _, i := range s.w.random.Perm(len(s.terminals)) {
@@ -98,25 +98,25 @@ func (s *separator) augment(sink int32, most float32) float32 {
 		v := s.reached[next]
 		s.w.spend(visitWork * s.degree(v))
 		for i, a := range s.at(v) {
-			if s.room[i] < trickle || s.inside.has(a.far) {
+			if s.room[i] < trickle || s.inside.has(a.tail) {
 				continue
 			}
-			s.inside.add(a.far)
-			s.exit[a.far] = i
-			if s.source[a.far] {
-				return s.send(a.far, sink, most)
+			s.inside.add(a.tail)
+			s.exit[a.tail] = i
+			if s.source[a.tail] {
+				return s.send(a.tail, sink, most)
 			}
-			s.reached = append(s.reached, a.far)
+			s.reached = append(s.reached, a.tail)
 		}
 	}
 	return 0
 }
 
 func (s *separator) send(source, sink int32, amount float32) float32 {
-	for v := source; v != sink; v = s.near(s.exit[v]) {
+	for v := source; v != sink; v = s.head(s.exit[v]) {
 		amount = min(amount, s.room[s.exit[v]])
 	}
-	for v := source; v != sink; v = s.near(s.exit[v]) {
+	for v := source; v != sink; v = s.head(s.exit[v]) {
 		s.room[s.exit[v]] -= amount
 		s.room[s.arcs[s.exit[v]].twin] += amount
 	}
@@ -130,9 +130,9 @@ func (s *separator) addCut() {
 	for _, v := range s.reached {
 		s.w.spend(scanWork * s.degree(v))
 		for i, a := range s.at(v) {
-			if !s.inside.has(a.far) && !s.dual.dropped[i] {
+			if !s.inside.has(a.tail) && !s.dual.dropped[i] {
 				s.plus = append(s.plus, i)
-				total += s.share[i]
+				total += s.primal[i]
 			}
 		}
 	}

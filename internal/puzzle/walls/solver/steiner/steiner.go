@@ -2,19 +2,8 @@
 // vertices. That is the Steiner tree problem with a cost of 1 on every edge, as a
 // tree has one vertex more than it has edges.
 //
-// It knows nothing of grids. The search reduces the graph and cuts it into pieces.
-// Workers then prove pieces, or improve the trees of those that resist. Each file
-// holds one technique or one structure, and says why it is safe:
-//
-//	the search     board, schedule, worker, tuning
-//	reductions     reduce, draft, degree, nearest, bottleneck, backbone, ladder, blocks
-//	the census     census, sieve, groups
-//	proofs         prove, goal, tables, pattern
-//	bounds         dual, ascent, relaxation, separate
-//	sweeps         sweep, order, plan, prices, forecast, forecaster
-//	better trees   paths, exchange, window, improve
-//
-// The glossary in docs/engines/walls.md gives the literature's word for each of ours.
+// It knows nothing of grids. The search reduces the graph and cuts it into subproblems.
+// Workers then prove subproblems, or improve the trees of those that resist.
 package steiner
 
 import (
@@ -37,9 +26,9 @@ type Problem struct {
 	Terminal []bool
 	// Edges lists the edges, and is read twice. None joins a vertex to itself.
 	Edges iter.Seq2[int32, int32]
-	// Sifted says that the caller has listed the useful full Steiner trees, or found them too
+	// FSTsListed says that the caller has listed the useful full Steiner trees, or found them too
 	// many, so that a long search for those would be wasted. It bears only on speed.
-	Sifted bool
+	FSTsListed bool
 }
 
 // Reporter is told of a search's progress, one call at a time. Answers and
@@ -52,7 +41,7 @@ type Reporter interface {
 }
 
 // A search has two workers even on one core, so that a long proof does not stop
-// the tree from improving. Many more would only compete for the same few pieces.
+// the tree from improving. Many more would only compete for the same few subproblems.
 const (
 	minWorkers = 2
 	maxWorkers = 4
@@ -71,30 +60,30 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	}
 	var free atomic.Int64
 	free.Store(budget.Bytes())
-	var b *board
+	var inc *incumbent
 	err := runWorkers(ctx, budget, 1, func(_ int, meter *search.Meter) {
 		w := newWorker(meter, 0, &free)
 		var held int64
-		w.attempt(unlimited, func() { b, held = t.newBoard(w, p, report), w.held })
-		free.Add(-held) // the board outlives the attempt
+		w.attempt(unlimited, func() { inc, held = t.newIncumbent(w, p, report), w.held })
+		free.Add(-held) // the incumbent outlives the attempt
 	})
-	if b == nil || len(b.pieces) == 0 {
+	if inc == nil || len(inc.subproblems) == 0 {
 		return err
 	}
-	// Each worker keeps what it needs to improve any piece, whatever a proof takes.
+	// Each worker keeps what it needs to improve any subproblem, whatever a proof takes.
 	// More than the fewest workers may keep only half of the memory between them.
-	own := int64(turnBytes(slices.MaxFunc(b.pieces, func(p, q *piece) int { return int(p.size() - q.size()) })))
+	own := int64(turnBytes(slices.MaxFunc(inc.subproblems, func(p, q *subproblem) int { return int(p.size() - q.size()) })))
 	count := max(minWorkers, min(int64(budget.Workers()), maxWorkers, free.Load()/(2*own)))
 	if own*count > free.Load() {
 		own = 0 // the first to ask has it
 	}
 	free.Add(-own * count)
-	b.unbound = int(count)
+	inc.unbound = int(count)
 	pool := free.Load()
 	return runWorkers(ctx, budget, int(count), func(i int, meter *search.Meter) {
 		w := newWorker(meter, uint64(i+1), &free)
 		w.own, w.pool = own, pool
-		b.work(w)
+		inc.work(w)
 	})
 }
 

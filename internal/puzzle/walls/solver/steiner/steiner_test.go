@@ -60,8 +60,8 @@ func (a *audit) Answer(vertices Set) {
 func anyTuning(random *rand.Rand) *tuning {
 	effort := func() int64 { return []int64{0, 0, 20, 200, 2000}[random.IntN(5)] }
 	return &tuning{
-		quickCensus: effort(), deepCensus: effort(), quickTables: effort(), deepTables: effort(),
-		firstProof: effort(), previewWork: effort(), maxCensus: 100 * effort(),
+		quickFSTs: effort(), deepFSTs: effort(), quickTables: effort(), deepTables: effort(),
+		firstProof: effort(), previewWork: effort(), maxQuickFSTs: 100 * effort(),
 		ascents: random.IntN(3), patience: random.IntN(2), maxRelaxedEdges: []int{10, 1000, 1000}[random.IntN(3)],
 		previewEdges: 20 * random.IntN(3),
 		firstBeam:    random.IntN(3), maxBeam: 1 << random.IntN(8),
@@ -97,7 +97,7 @@ func checkSolve(ctx context.Context, seed uint64) error {
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
 	report := &audit{problem: in.unitCosts(), answer: endless}
-	report.problem.Sifted = random.IntN(3) == 0
+	report.problem.FSTsListed = random.IntN(3) == 0
 	err := errors.Join(t.solve(ctx, budget, report.problem, report), report.fault)
 	if err != nil || report.bound > want || report.answer < want || mustClose && report.bound != report.answer {
 		return errors.Join(err, fmt.Errorf("got %d with the bound %d, want %d, with %+v on %v", report.answer, report.bound, want, *t, in))

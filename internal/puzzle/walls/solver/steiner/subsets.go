@@ -58,7 +58,7 @@ func (s *subset) needed() bool {
 
 // subsets stores each subset once. Subset r, for each rank r, is that terminal alone.
 type subsets struct {
-	Ladder
+	Bottlenecks
 	pile[subset]
 	w     *worker
 	byKey map[uint64]*subset
@@ -67,15 +67,15 @@ type subsets struct {
 // subsetBytes is what a subset holds, with its place in the map and in a waiting list.
 const subsetBytes = 224
 
-func newSubsets(w *worker, b *backbone) subsets {
-	w.claim(subsetBytes*len(b.terminals) + LadderBytes(len(b.terminals)))
-	l := subsets{Ladder: NewLadder(b.links), w: w, byKey: map[uint64]*subset{}}
-	ranks := []int32(NewForest(int32(len(l.Rank))))
+func newSubsets(w *worker, d *voronoi) subsets {
+	w.claim(subsetBytes*len(d.terminals) + BottlenecksBytes(len(d.terminals)))
+	l := subsets{Bottlenecks: NewBottlenecks(d.links), w: w, byKey: map[uint64]*subset{}}
+	ranks := []int32(NewUnionFind(int32(len(l.Rank))))
 	for _, r := range ranks {
 		w.spend(editWork)
 		l.add(subset{members: ranks[r : r+1], key: Hash(r), sketch: 1 << (r % 64), id: r})
 	}
-	for i, t := range b.terminals {
+	for i, t := range d.terminals {
 		l.at(l.Rank[i]).terminal = t
 	}
 	return l
@@ -90,7 +90,7 @@ func (l *subsets) apart(x, y *subset) int32 {
 			a, b = b, a
 		}
 		if len(a) == 1 || a[1] > b[0] {
-			least = min(least, l.Width(a[0], b[0]))
+			least = min(least, l.Bottleneck(a[0], b[0]))
 		}
 		a = a[1:]
 	}
@@ -107,7 +107,7 @@ func (l *subsets) union(x, y *subset) *subset {
 		u = l.at(l.add(subset{members: slices.Concat(x.members, y.members), key: x.key + y.key, sketch: x.sketch | y.sketch, id: l.size, terminal: none}))
 		slices.Sort(u.members)
 		for i := range u.members[1:] {
-			u.spanning += l.Width(u.members[i], u.members[i+1])
+			u.spanning += l.Bottleneck(u.members[i], u.members[i+1])
 		}
 		u.split, u.rejoin = u.spanning, u.spanning
 		l.byKey[u.key] = u

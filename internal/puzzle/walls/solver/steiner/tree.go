@@ -14,7 +14,7 @@ func (g *graph) vertices(w *worker, t tree) []bool {
 	inside := slices.Clone(g.terminal)
 	for _, a := range t.arcs {
 		w.spend(visitWork)
-		inside[g.arcs[a].far] = true
+		inside[g.arcs[a].tail] = true
 	}
 	return inside
 }
@@ -36,7 +36,7 @@ func (g *graph) span(w *worker, inside []bool) tree {
 		done[v] = true
 		order = append(order, v)
 		for _, a := range g.at(v) {
-			if u := a.far; inside[u] && !done[u] && (entry[u] == none || a.cost < g.arcs[entry[u]].cost) {
+			if u := a.tail; inside[u] && !done[u] && (entry[u] == none || a.cost < g.arcs[entry[u]].cost) {
 				entry[u] = a.twin
 				queue.push(int64(a.cost), u)
 			}
@@ -51,7 +51,7 @@ func (g *graph) span(w *worker, inside []bool) tree {
 		w.spend(visitWork)
 		if v := order[i]; needed[v] || g.terminal[v] {
 			a := g.arcs[entry[v]]
-			needed[a.far] = true
+			needed[a.tail] = true
 			t.arcs = append(t.arcs, entry[v])
 			t.cost += int(a.cost)
 		}

@@ -5,14 +5,14 @@ package steiner
 // small enough for a naive solver go down every path.
 type tuning struct {
 	// The work that a technique may do for each edge of its graph. With 0 it is left out.
-	quickCensus, deepCensus int64
+	quickFSTs, deepFSTs     int64
 	quickTables, deepTables int64
-	// firstProof is the same for a piece's first proof, if other work is waiting.
+	// firstProof is the same for a subproblem's first proof, if other work is waiting.
 	firstProof int64
-	// maxCensus is the most work in all for a quick census of the whole problem,
+	// maxQuickFSTs is the most work in all for a quick listing of the FSTs of the whole problem,
 	// during which no tree improves.
-	maxCensus int64
-	// Past previewEdges a census of the whole problem is long enough for a tree to be reported
+	maxQuickFSTs int64
+	// Past previewEdges a listing of the whole problem is long enough for a tree to be reported
 	// before it, and past previewWork for each edge for one to be reported during it.
 	previewEdges int
 	previewWork  int64
@@ -21,8 +21,8 @@ type tuning struct {
 	ascents int
 	// patience is how many turns of the linear programme may pass without progress.
 	patience int
-	// firstBeam and maxBeam are the fewest and the most forests that a sweep keeps.
-	// With 0 there are no sweeps.
+	// firstBeam and maxBeam are the fewest and the most forests that a frontier search keeps.
+	// With 0 there are no frontier searches.
 	firstBeam, maxBeam int
 	// maxRelaxedEdges is the largest graph that gets more than one ascent. Past it,
 	// no proof is in reach, and time is better spent on the tree.
@@ -35,9 +35,9 @@ type tuning struct {
 
 // standard is the tuning of every search outside the tests.
 var standard = tuning{
-	quickCensus: 2_000, deepCensus: 50_000,
+	quickFSTs: 2_000, deepFSTs: 50_000,
 	quickTables: 3_000, deepTables: 100_000,
-	firstProof: 50_000, maxCensus: 500_000_000,
+	firstProof: 50_000, maxQuickFSTs: 500_000_000,
 	previewEdges: 10_000, previewWork: 150,
 	ascents: 3, patience: 4, maxRelaxedEdges: 150_000,
 	firstBeam: 256, maxBeam: 1 << 20,

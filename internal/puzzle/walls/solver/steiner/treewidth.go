@@ -12,34 +12,34 @@ import "slices"
 // tables that have it into one over its bag, which is the vertex and its neighbours.
 // Then forget the vertex: drop the entries in which that cuts a terminal off for good,
 // and merge those that now look alike. Nothing that is gone touches the rest of the
-// graph except through a table's vertices, so of two entries with one pattern only the
+// graph except through a table's vertices, so of two entries with one partition only the
 // cheaper can matter. When just the root is left, the cheapest entry is the optimum.
 //
 // The tables need no bound and no tree to start from. But one may have an entry for
 // every partition of its bag, and a join takes the product of two tables' sizes. So
 // they are tried within a budget of work, and only if every bag is small.
 
-// table has the cheapest way to make each pattern on some vertices.
+// table has the cheapest way to make each partition on some vertices.
 type table struct {
 	vertices []int32
 	entries  []entry
 }
 
 type entry struct {
-	pattern pattern
-	cost    int32
-	edges   int32 // a trail of arcs
+	partition partition
+	cost      int32
+	edges     int32 // a rope of arcs
 }
 
 // elimination is one run of the dynamic programme.
 type elimination struct {
 	*graph
-	w      *worker
-	trails trails
-	index  map[pattern]int32 // into the entries being built
+	w     *worker
+	ropes ropes
+	index map[partition]int32 // into the entries being built
 }
 
-// entryBytes covers an entry, its trail and its place in the index.
+// entryBytes covers an entry, its rope and its place in the index.
 const entryBytes = 64
 
 // eliminationOrder takes out a vertex with the fewest neighbours, and connects
@@ -51,7 +51,7 @@ func eliminationOrder(w *worker, g *graph, root int32) (bags [][]int32) {
 	for v := range g.size() {
 		w.spend(heapWork + editWork*g.degree(v))
 		for _, a := range g.at(v) {
-			neighbours[v] = append(neighbours[v], a.far)
+			neighbours[v] = append(neighbours[v], a.tail)
 		}
 		slices.Sort(neighbours[v])
 		neighbours[v] = slices.Compact(neighbours[v])
@@ -82,9 +82,9 @@ func eliminationOrder(w *worker, g *graph, root int32) (bags [][]int32) {
 	return bags
 }
 
-// bestByTables returns an optimal tree of g, which is connected, and the least cost
+// solveByTreeDecomposition returns an optimal tree of g, which is connected, and the least cost
 // in the last table. It gives up if the tables would be too wide.
-func bestByTables(w *worker, g *graph) (best tree, least int) {
+func solveByTreeDecomposition(w *worker, g *graph) (best tree, least int) {
 	const arcBytes, vertexBytes = 16, 160 // the lists of neighbours, the bags and the waiting tables
 	w.claim(arcBytes*len(g.arcs) + vertexBytes*int(g.size()))
 	root := slices.MaxFunc(g.terminals, func(s, t int32) int { return g.degree(s) - g.degree(t) })
@@ -96,7 +96,7 @@ func bestByTables(w *worker, g *graph) (best tree, least int) {
 	for i, bag := range bags {
 		turn[bag[len(bag)-1]] = int32(i)
 	}
-	e := elimination{graph: g, w: w, index: map[pattern]int32{}}
+	e := elimination{graph: g, w: w, index: map[partition]int32{}}
 	// A table waits for the first of its vertices to be taken out.
 	waiting := make([][]table, len(bags)+1)
 	for i, bag := range bags {
@@ -104,7 +104,7 @@ func bestByTables(w *worker, g *graph) (best tree, least int) {
 		tables := waiting[i]
 		slices.SortFunc(tables, func(a, b table) int { return len(a.entries) - len(b.entries) })
 		for j, a := range g.at(v) {
-			if turn[a.far] > turn[v] {
+			if turn[a.tail] > turn[v] {
 				tables = append(tables, e.edgeTable(j))
 			}
 		}
@@ -118,8 +118,8 @@ func bestByTables(w *worker, g *graph) (best tree, least int) {
 	last := e.joinAll([]int32{root}, waiting[turn[root]])
 	cheapest := slices.MinFunc(last.entries, func(a, b entry) int { return int(a.cost - b.cost) })
 	inside := slices.Clone(g.terminal)
-	for _, a := range e.trails.expand(nil, cheapest.edges) {
-		inside[g.near(a)], inside[g.arcs[a].far] = true, true
+	for _, a := range e.ropes.expand(nil, cheapest.edges) {
+		inside[g.head(a)], inside[g.arcs[a].tail] = true, true
 	}
 	return g.span(w, inside), int(cheapest.cost)
 }
@@ -129,8 +129,8 @@ func (e *elimination) edgeTable(a int32) table {
 	joined := allApart.unpack()
 	joined.unite(0, 1)
 	return table{
-		vertices: []int32{e.near(a), e.arcs[a].far},
-		entries:  []entry{{allApart, 0, none}, {joined.pack(), e.arcs[a].cost, e.trails.join(a, none, none)}},
+		vertices: []int32{e.head(a), e.arcs[a].tail},
+		entries:  []entry{{allApart, 0, none}, {joined.pack(), e.arcs[a].cost, e.ropes.join(a, none, none)}},
 	}
 }
 
@@ -161,9 +161,9 @@ func (e *elimination) join(whole, part table) []entry {
 	var partEdges []int32 // of each entry; its edges field has those from whole until the end
 	for _, x := range whole.entries {
 		e.w.spend((editWork + mapWork) * len(part.entries))
-		base := x.pattern.unpack()
+		base := x.partition.unpack()
 		for _, y := range part.entries {
-			c, acyclic := base.with(y.pattern, place[:len(part.vertices)])
+			c, acyclic := base.with(y.partition, place[:len(part.vertices)])
 			if !acyclic {
 				continue
 			}
@@ -177,17 +177,17 @@ func (e *elimination) join(whole, part table) []entry {
 		}
 	}
 	for i := range entries {
-		entries[i].edges = e.trails.join(none, entries[i].edges, partEdges[i])
+		entries[i].edges = e.ropes.join(none, entries[i].edges, partEdges[i])
 	}
 	return entries
 }
 
-// keep adds an entry unless its pattern has one as cheap, and returns the pattern's place.
+// keep adds an entry unless its partition has one as cheap, and returns the partition's place.
 func (e *elimination) keep(entries *[]entry, candidate entry) (at int, better bool) {
-	i, known := e.index[candidate.pattern]
+	i, known := e.index[candidate.partition]
 	if !known {
 		e.w.claim(entryBytes)
-		e.index[candidate.pattern] = int32(len(*entries))
+		e.index[candidate.partition] = int32(len(*entries))
 		*entries = append(*entries, candidate)
 		return len(*entries) - 1, true
 	}
@@ -206,7 +206,7 @@ func (e *elimination) forgetLast(t table) table {
 	clear(e.index)
 	for _, x := range t.entries {
 		e.w.spend(mapWork)
-		if c := x.pattern.unpack(); c.owing>>last&1 == 0 {
+		if c := x.partition.unpack(); c.owing>>last&1 == 0 {
 			c.leader[last] = uint8(last)
 			e.keep(&rest.entries, entry{c.pack(), x.cost, x.edges})
 		}

@@ -11,7 +11,7 @@ func TestTablesFindTheOptimum(t *testing.T) {
 		g := s.graph(w)
 		var best tree
 		var least int
-		if !w.attempt(100_000, func() { best, least = bestByTables(w, g) }) {
+		if !w.attempt(100_000, func() { best, least = solveByTreeDecomposition(w, g) }) {
 			return nil
 		}
 		if solved++; best.cost != s.optimum || least != s.optimum {

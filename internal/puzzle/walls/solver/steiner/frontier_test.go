@@ -36,33 +36,33 @@ func anyPrices(w *worker, g *graph, optimum int) *prices {
 // anyOrder returns the order that a proof would take, or on a small graph any order.
 func anyOrder(w *worker, g *graph) order {
 	if g.size() > 12 || w.random.IntN(2) == 0 {
-		o, _ := sweepOrder(w, g)
+		o, _ := frontierOrder(w, g)
 		return o
 	}
-	list := []int32(NewForest(g.size()))
+	list := []int32(NewUnionFind(g.size()))
 	w.random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 	return tighten(w, g, list)
 }
 
-// With the optimum as its limit, a sweep loses every optimal tree as soon as one
-// forecast is too high for all of them.
-func TestSweepsAreExactOrSayWhatTheyDropped(t *testing.T) {
+// With the optimum as its limit, a frontier search loses every optimal tree as soon as one
+// future cost is too high for all of them.
+func TestFrontierSearchesAreExactOrSayWhatTheyDropped(t *testing.T) {
 	narrowed := 0
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
 		stages := plan(w, g, anyOrder(w, g), anyPrices(w, g, s.optimum))
-		inside, bound := sweepOnce(w, g, stages, 1<<20, func() int { return s.optimum })
+		inside, bound := searchFrontiers(w, g, stages, 1<<20, func() int { return s.optimum })
 		if inside == nil || bound != int64(s.optimum)*unit {
-			return fmt.Errorf("a full sweep ended with the bound %d", roundUp(bound))
+			return fmt.Errorf("a full frontier search ended with the bound %d", roundUp(bound))
 		}
 		best := g.span(w, inside)
 		if best.cost != s.optimum {
-			return fmt.Errorf("a full sweep found a tree of %d", best.cost)
+			return fmt.Errorf("a full frontier search found a tree of %d", best.cost)
 		}
 		limit := s.optimum - 1 + w.random.IntN(4)
-		inside, bound = sweepOnce(w, g, stages, 1+w.random.IntN(3), func() int { return limit })
+		inside, bound = searchFrontiers(w, g, stages, 1+w.random.IntN(3), func() int { return limit })
 		if roundUp(bound) > s.optimum || inside != nil && g.span(w, inside).cost > limit {
-			return fmt.Errorf("a narrow sweep under %d ended with the bound %d", limit, roundUp(bound))
+			return fmt.Errorf("a narrow frontier search under %d ended with the bound %d", limit, roundUp(bound))
 		}
 		if inside == nil && limit >= s.optimum {
 			narrowed++
@@ -74,14 +74,14 @@ func TestSweepsAreExactOrSayWhatTheyDropped(t *testing.T) {
 	}
 }
 
-func TestForecastStartsFromTheProgrammesBound(t *testing.T) {
+func TestFutureCostStartsFromTheProgrammesBound(t *testing.T) {
 	eachSample(t, func(w *worker, s sample) error {
 		g := s.graph(w)
 		r := newRelaxation(w, g, g.anyTerminal(w), nil)
 		newSeparator(r).round()
-		f := newForecaster(w, g, r.undirected(), NewForest(g.size()))
+		f := newEstimator(w, g, r.undirected(), NewUnionFind(g.size()))
 		if f.base < r.dual.value || roundUp(f.base) > s.optimum {
-			return fmt.Errorf("the forecast is %d, and the programme has %d", f.base, r.dual.value)
+			return fmt.Errorf("the future cost is %d, and the programme has %d", f.base, r.dual.value)
 		}
 		return nil
 	})
@@ -91,18 +91,18 @@ func TestOrdersHaveEveryVertexAndTheirStatedWidth(t *testing.T) {
 	someSamples(t, 4, func(w *worker, s sample) error {
 		g := s.graph(w)
 		o := anyOrder(w, g)
-		if !slices.Equal(slices.Sorted(slices.Values(o.vertices)), NewForest(g.size())) || !g.terminal[o.vertices[g.size()-1]] {
+		if !slices.Equal(slices.Sorted(slices.Values(o.vertices)), NewUnionFind(g.size())) || !g.terminal[o.vertices[g.size()-1]] {
 			return errors.New("the order lacks a vertex, or ends in no terminal")
 		}
 		width := 0
 		for i := range o.vertices {
-			front := 1
+			frontier := 1
 			for _, v := range o.vertices[:i] {
-				if slices.ContainsFunc(g.arcs[g.first[v]:g.first[v+1]], func(a arc) bool { return slices.Contains(o.vertices[i:], a.far) }) {
-					front++
+				if slices.ContainsFunc(g.arcs[g.first[v]:g.first[v+1]], func(a arc) bool { return slices.Contains(o.vertices[i:], a.tail) }) {
+					frontier++
 				}
 			}
-			width = max(width, front)
+			width = max(width, frontier)
 		}
 		if width != o.width {
 			return fmt.Errorf("the order is %d wide, and says %d", width, o.width)
@@ -111,14 +111,14 @@ func TestOrdersHaveEveryVertexAndTheirStatedWidth(t *testing.T) {
 	})
 }
 
-func TestSweepsUseAllOfAWordAndNoMore(t *testing.T) {
+func TestFrontiersUseAllOfAWordAndNoMore(t *testing.T) {
 	w := testWorker(t.Context(), 0, 1<<30)
-	if _, found := sweepOrder(w, clique(maxFront+1).graph(w)); found {
-		t.Error("a front wider than a word has an order")
+	if _, found := frontierOrder(w, clique(maxFrontier+1).graph(w)); found {
+		t.Error("a frontier wider than a word has an order")
 	}
-	g := clique(maxFront).graph(w)
-	stages := plan(w, g, anyOrder(w, g), anyPrices(w, g, maxFront-1))
-	if inside, bound := sweepOnce(w, g, stages, 1, func() int { return maxFront }); inside == nil || roundUp(bound) != maxFront-1 {
-		t.Errorf("a front of a full word gave the bound %d", roundUp(bound))
+	g := clique(maxFrontier).graph(w)
+	stages := plan(w, g, anyOrder(w, g), anyPrices(w, g, maxFrontier-1))
+	if inside, bound := searchFrontiers(w, g, stages, 1, func() int { return maxFrontier }); inside == nil || roundUp(bound) != maxFrontier-1 {
+		t.Errorf("a frontier of a full word gave the bound %d", roundUp(bound))
 	}
 }

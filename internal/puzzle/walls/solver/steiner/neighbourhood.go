@@ -2,12 +2,12 @@ package steiner
 
 import "slices"
 
-// window is the problem of redoing a tree near one place. The tree's edges with an
-// end outside the window stay, and each part that they form is one terminal.
-type window struct {
+// neighbourhood is the problem of redoing a tree near one place. The tree's edges with an
+// end outside the neighbourhood stay, and each part that they form is one terminal.
+type neighbourhood struct {
 	*graph
 	source []int32 // each vertex's number in the whole graph
-	start  tree    // what the tree does within the window now
+	start  tree    // what the tree does within the neighbourhood now
 }
 
 // surroundings returns about size vertices around centre, and gives each its place in that
@@ -24,24 +24,24 @@ func surroundings(w *worker, g *graph, centre int32, size int) (members, place [
 		}
 		w.spend(visitWork * len(arcs))
 		for _, a := range arcs {
-			if place[a.far] == none {
-				place[a.far] = int32(len(members))
-				members = append(members, a.far)
+			if place[a.tail] == none {
+				place[a.tail] = int32(len(members))
+				members = append(members, a.tail)
 			}
 		}
 	}
 	return members, place
 }
 
-// newWindow cuts a window of about size vertices around centre, which is in t. It
+// newNeighbourhood cuts a neighbourhood of about size vertices around centre, which is in t. It
 // returns nil if there is nothing to connect there.
-func newWindow(w *worker, g *graph, t tree, centre int32, size int) *window {
+func newNeighbourhood(w *worker, g *graph, t tree, centre int32, size int) *neighbourhood {
 	members, place := surroundings(w, g, centre, size)
-	parts := NewForest(g.size())
+	parts := NewUnionFind(g.size())
 	stays := slices.Clone(g.terminal)
 	for _, a := range t.arcs {
 		w.spend(editWork)
-		if u, v := g.arcs[a].far, g.near(a); place[u] == none || place[v] == none {
+		if u, v := g.arcs[a].tail, g.head(a); place[u] == none || place[v] == none {
 			parts.Unite(u, v)
 			stays[u], stays[v] = true, true
 		}
@@ -70,21 +70,21 @@ func newWindow(w *worker, g *graph, t tree, centre int32, size int) *window {
 		for _, v := range members {
 			w.spend(g.degree(v))
 			for _, a := range g.at(v) {
-				if place[v] < place[a.far] && !yield(edge{u: place[v], v: place[a.far], cost: a.cost}) {
+				if place[v] < place[a.tail] && !yield(edge{u: place[v], v: place[a.tail], cost: a.cost}) {
 					return
 				}
 			}
 		}
 	})
-	return &window{graph: sub, source: source, start: sub.span(w, inside)}
+	return &neighbourhood{graph: sub, source: source, start: sub.span(w, inside)}
 }
 
-// splice returns whole with its vertices in the window replaced by those of t. If
-// whole has changed since the window was cut, that may be worse or not connected.
-func (win *window) splice(w *worker, g *graph, whole, t tree) tree {
+// splice returns whole with its vertices in the neighbourhood replaced by those of t. If
+// whole has changed since the neighbourhood was cut, that may be worse or not connected.
+func (near *neighbourhood) splice(w *worker, g *graph, whole, t tree) tree {
 	inside := g.vertices(w, whole)
-	for v, is := range win.vertices(w, t) {
-		inside[win.source[v]] = is
+	for v, is := range near.vertices(w, t) {
+		inside[near.source[v]] = is
 	}
 	return g.span(w, inside)
 }

@@ -2,9 +2,9 @@ package steiner
 
 import "math/bits"
 
-// A forecast is a lower bound on what the rest of a tree costs, given only how the
-// part behind a sweep's front connects that front. It is the linear programme's dual,
-// restated without directions so that it can be cut in two at any front.
+// A future cost is a lower bound on what the rest of a tree costs, given only how the
+// part behind a frontier connects that frontier. It is the linear programme's dual,
+// restated without directions so that it can be cut in two at any frontier.
 //
 // Let x count a tree's edges and y its vertices. Every optimal tree obeys these rules,
 // which are the programme's rows (the generalised subtour elimination constraints):
@@ -19,24 +19,24 @@ import "math/bits"
 // left side that lies ahead. Each of those has a floor:
 //
 //   - Direct the tree away from the root. Each edge ahead enters a vertex ahead, or
-//     else one class of the front, and every class but the root's is entered once.
+//     else one class of the frontier, and every class but the root's is entered once.
 //   - Within a set, the vertices ahead less the edges ahead are the parts that they
 //     make with the classes, less the classes that reach into the set.
-//   - A vertex of the front still has the edges to come that it needs to be no leaf.
+//   - A vertex of the frontier still has the edges to come that it needs to be no leaf.
 //
 // All of this is in integers, and holds for any prices that are not negative. Near the
-// programme's optimum the forecast misses only what is about to go wrong at the front.
+// programme's optimum the future cost misses only what is about to go wrong at the frontier.
 
-// forecast is what the prices say at one front. Masks have a bit for each slot.
-type forecast struct {
-	base  int64 // what holds whatever the front is like
+// futureCost is what the prices say at one frontier. Masks have a bit for each slot.
+type futureCost struct {
+	base  int64 // what holds whatever the frontier is like
 	slots []slotPrices
-	// The sets with two or more vertices on the front that have an edge ahead within
+	// The sets with two or more vertices on the frontier that have an edge ahead within
 	// the set: those with a terminal ahead, and those without.
 	needed, optional []maskedSet
 }
 
-// slotPrices is what the prices say of one vertex of the front.
+// slotPrices is what the prices say of one vertex of the frontier.
 type slotPrices struct {
 	entry  int64 // the least weight of an arc into it from ahead
 	refund int64 // the prices of the rules that its being in the tree may meet, alone
@@ -52,7 +52,7 @@ type maskedSet struct {
 const noEntry = endless * unit
 
 // ofClass returns the weight of entering a class, and the prices that it takes back.
-func (f *forecast) ofClass(class uint64) (entry, refund int64) {
+func (f *futureCost) ofClass(class uint64) (entry, refund int64) {
 	entry = noEntry
 	for rest := class; rest != 0; rest &= rest - 1 {
 		slot := &f.slots[bits.TrailingZeros64(rest)]
@@ -71,7 +71,7 @@ func reachedBy(slots uint64, sets []maskedSet) (total int64) {
 }
 
 // ofForks returns the price of one more edge at each of some slots.
-func (f *forecast) ofForks(slots uint64) (total int64) {
+func (f *futureCost) ofForks(slots uint64) (total int64) {
 	for ; slots != 0; slots &= slots - 1 {
 		total += f.slots[bits.TrailingZeros64(slots)].fork
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// forecaster makes the forecasts of a sweep, one front after another.
-type forecaster struct {
+// estimator makes the future costs of a frontier search, one frontier after another.
+type estimator struct {
 	*graph
 	*prices
 	w    *worker
@@ -23,8 +23,8 @@ type forecaster struct {
 // setTurn says that a vertex enters a set's mask or leaves it.
 type setTurn struct{ set, vertex int32 }
 
-func newForecaster(w *worker, g *graph, p *prices, turn []int32) *forecaster {
-	f := &forecaster{
+func newEstimator(w *worker, g *graph, p *prices, turn []int32) *estimator {
+	f := &estimator{
 		graph: g, prices: p, w: w, turn: turn,
 		lastTerminal: make([]int32, len(p.sets)), changes: make([][]setTurn, g.size()), masks: make([]uint64, len(p.sets)),
 	}
@@ -44,8 +44,8 @@ func newForecaster(w *worker, g *graph, p *prices, turn []int32) *forecaster {
 			}
 			until := turn[v]
 			for _, a := range g.at(v) {
-				if inside.has(a.far) {
-					until = max(until, turn[a.far])
+				if inside.has(a.tail) {
+					until = max(until, turn[a.tail])
 				}
 			}
 			if until > turn[v] {
@@ -60,11 +60,11 @@ func newForecaster(w *worker, g *graph, p *prices, turn []int32) *forecaster {
 }
 
 // entryAfter returns the least weight of an arc into v from a vertex after some turn.
-func (f *forecaster) entryAfter(v, turn int32) int64 {
+func (f *estimator) entryAfter(v, turn int32) int64 {
 	f.w.spend(visitWork * f.degree(v))
 	least := int64(noEntry)
 	for i, a := range f.at(v) {
-		if f.turn[a.far] > turn && !f.dropped[i] {
+		if f.turn[a.tail] > turn && !f.dropped[i] {
 			least = min(least, f.weight[i])
 		}
 	}
@@ -72,7 +72,7 @@ func (f *forecaster) entryAfter(v, turn int32) int64 {
 }
 
 // ofVertexAhead returns the least that a vertex ahead adds: its entry less its credit.
-func (f *forecaster) ofVertexAhead(v int32) int64 {
+func (f *estimator) ofVertexAhead(v int32) int64 {
 	switch {
 	case v == f.root:
 		return -f.credit[v]
@@ -83,9 +83,9 @@ func (f *forecaster) ofVertexAhead(v int32) int64 {
 	return min(f.entryAfter(v, none)-f.credit[v], 0)
 }
 
-// after returns the forecast once v has been taken. It is given the slot of each
-// vertex so far, and the vertex in each slot of the new front, or none.
-func (f *forecaster) after(v int32, slot []uint8, front []int32) forecast {
+// after returns the future cost once v has been taken. It is given the slot of each
+// vertex so far, and the vertex in each slot of the new frontier, or none.
+func (f *estimator) after(v int32, slot []uint8, frontier []int32) futureCost {
 	now := f.turn[v]
 	f.base -= f.ofVertexAhead(v)
 	for _, c := range f.changes[now] {
@@ -101,14 +101,14 @@ func (f *forecaster) after(v int32, slot []uint8, front []int32) forecast {
 	f.w.spend(len(f.changes[now])*visitWork + len(f.open)*editWork)
 	f.open = slices.DeleteFunc(f.open, func(set int32) bool { return f.masks[set] == 0 })
 
-	next := forecast{base: f.base, slots: make([]slotPrices, len(front))}
-	for i, u := range front {
+	next := futureCost{base: f.base, slots: make([]slotPrices, len(frontier))}
+	for i, u := range frontier {
 		if u == none {
 			continue
 		}
 		next.slots[i] = slotPrices{entry: f.entryAfter(u, now), fork: f.ofFork[u]}
 		for j, a := range f.at(u) {
-			if f.turn[a.far] > now {
+			if f.turn[a.tail] > now {
 				next.slots[i].refund += f.ofEnd[j]
 			}
 		}
@@ -126,11 +126,11 @@ func (f *forecaster) after(v int32, slot []uint8, front []int32) forecast {
 	}
 	next.needed, next.optional = mergeMasks(next.needed), mergeMasks(next.optional)
 	const slotBytes, setBytes = 24, 16
-	f.w.claim(slotBytes*len(front) + setBytes*(cap(next.needed)+cap(next.optional)))
+	f.w.claim(slotBytes*len(frontier) + setBytes*(cap(next.needed)+cap(next.optional)))
 	return next
 }
 
-// mergeMasks adds up the prices of the sets that look alike from the front.
+// mergeMasks adds up the prices of the sets that look alike from the frontier.
 func mergeMasks(sets []maskedSet) (merged []maskedSet) {
 	slices.SortFunc(sets, func(a, b maskedSet) int { return cmp.Compare(a.mask, b.mask) })
 	for _, s := range sets {

@@ -1,15 +1,15 @@
 package steiner
 
-// The bottleneck tests are the literature's special distance test and its test for
-// vertices of degree 3. They rest on detours.
+// The special distance test of edges, and the like test of vertices of degree 3, rest on
+// detours. The special distance between two vertices is the least width of one.
 //
 // A detour is a walk cut into legs at its terminals, and its width is its longest
 // leg. Take an edge or a vertex out of a tree, and a detour between two of the parts
 // has a leg that joins two parts again, because every terminal is in one of them.
 //
 // Ties count as wins, which is safe only if a detour really exists and avoids the
-// edge under test. So the tests edit one at a time, search the draft as it is
-// now, and never delete an edge of the backbone's spanning tree.
+// edge under test. So the tests edit one at a time, search the graph as it is
+// now, and never delete an edge of the terminals' spanning tree.
 
 // ballLimit is the most vertices that the search from one end visits.
 const ballLimit = 24
@@ -19,36 +19,36 @@ type ball []reach
 
 type reach struct{ vertex, distance int32 }
 
-// detours finds narrow detours in a draft.
-type detours struct {
-	*draft
-	*backbone
-	spanning []bool // for each half: it is on the spanning tree
+// specialDistances finds narrow detours in a reducer.
+type specialDistances struct {
+	*reducer
+	*voronoi
+	spanning []bool // for each half-edge: it is on the spanning tree
 	balls    [3]ball
 }
 
-func newDetours(d *draft) *detours {
-	g, halves := d.snapshot()
-	s := &detours{draft: d, backbone: newBackbone(d.w, g), spanning: make([]bool, len(d.halves))}
+func newSpecialDistances(r *reducer) *specialDistances {
+	g, halves := r.snapshot()
+	s := &specialDistances{reducer: r, voronoi: newVoronoi(r.w, g), spanning: make([]bool, len(r.halves))}
 	for a, h := range halves {
-		s.spanning[h], s.spanning[d.halves[h].twin] = s.onTree[a], s.onTree[a]
+		s.spanning[h], s.spanning[r.halves[h].twin] = s.onTree[a], s.onTree[a]
 	}
 	return s
 }
 
-// dropBottlenecks applies both tests once to all of the draft.
-func (d *draft) dropBottlenecks() {
-	defer d.w.release(d.w.held)
-	s := newDetours(d)
-	for i, h := range d.halves {
-		d.w.spend(1)
+// applySpecialDistanceTests applies both tests once to all of the graph.
+func (r *reducer) applySpecialDistanceTests() {
+	defer r.w.release(r.w.held)
+	s := newSpecialDistances(r)
+	for i, h := range r.halves {
+		r.w.spend(1)
 		if h.cost != 0 && int32(i) < h.twin {
 			s.testEdge(int32(i))
 		}
 	}
-	for v := range d.size() {
-		d.w.spend(1)
-		if d.degree[v] == 3 && !d.terminal[v] {
+	for v := range r.size() {
+		r.w.spend(1)
+		if r.degree[v] == 3 && !r.terminal[v] {
 			s.testVertex(v)
 		}
 	}
@@ -56,16 +56,16 @@ func (d *draft) dropBottlenecks() {
 
 // testEdge deletes an edge that costs no less than a detour is wide. A tree with
 // that edge can swap it for a leg of the detour.
-func (s *detours) testEdge(e int32) {
+func (s *specialDistances) testEdge(e int32) {
 	h := s.halves[e]
-	u, v := s.near(e), h.far
+	u, v := s.from(e), h.to
 	// A detour with one leg has at least two edges; any other needs terminals in reach.
 	if s.spanning[e] || h.cost == 1 && max(s.distance[u], s.distance[v]) > 1 {
 		return
 	}
 	s.balls[0] = s.search(s.balls[0], u, v, h.cost)
 	s.balls[1] = s.search(s.balls[1], v, u, h.cost)
-	if s.width(s.balls[0], s.balls[1]) <= h.cost {
+	if s.between(s.balls[0], s.balls[1]) <= h.cost {
 		s.deleteEdge(e)
 	}
 }
@@ -74,25 +74,25 @@ func (s *detours) testEdge(e int32) {
 // neighbours for no more than its three edges cost. A tree with all three can swap
 // them for two legs. Those do not need all three again: they would share an edge,
 // and so beat an optimal tree. Hence some optimal tree only passes through v.
-func (s *detours) testVertex(v int32) {
+func (s *specialDistances) testVertex(v int32) {
 	var buffer [3]int32
 	star := s.star(v, buffer[:0])
 	a, b, c := s.halves[star[0]], s.halves[star[1]], s.halves[star[2]]
-	if a.far == b.far || b.far == c.far || a.far == c.far {
+	if a.to == b.to || b.to == c.to || a.to == c.to {
 		return
 	}
 	total := a.cost + b.cost + c.cost
-	for i, h := range [3]half{a, b, c} {
-		s.balls[i] = s.search(s.balls[i], h.far, v, total-1)
+	for i, h := range [3]halfEdge{a, b, c} {
+		s.balls[i] = s.search(s.balls[i], h.to, v, total-1)
 	}
-	ab := min(a.cost+b.cost, s.width(s.balls[0], s.balls[1]))
-	bc := min(b.cost+c.cost, s.width(s.balls[1], s.balls[2]))
-	ac := min(a.cost+c.cost, s.width(s.balls[0], s.balls[2]))
+	ab := min(a.cost+b.cost, s.between(s.balls[0], s.balls[1]))
+	bc := min(b.cost+c.cost, s.between(s.balls[1], s.balls[2]))
+	ac := min(a.cost+c.cost, s.between(s.balls[0], s.balls[2]))
 	if ab+bc+ac-max(ab, bc, ac) > total {
 		return
 	}
-	// The new edge between two neighbours is made of a half of each of their old edges.
-	// So where the spanning tree passed through v, both halves of its new edge are marked.
+	// The new edge between two neighbours is made of a half-edge of each of their old edges.
+	// So where the spanning tree passed through v, both half-edges of its new edge are marked.
 	s.bypass(v, star)
 	// The detours that made v needless often do the same for one of its new edges.
 	for _, h := range [...]int32{star[0], star[1], star[2], a.twin, b.twin, c.twin} {
@@ -104,7 +104,7 @@ func (s *detours) testVertex(v int32) {
 
 // search returns vertices within radius of from, by paths that avoid one vertex
 // and stop at terminals. Each distance is that of a real path, if not the shortest.
-func (s *detours) search(b ball, from, avoid, radius int32) ball {
+func (s *specialDistances) search(b ball, from, avoid, radius int32) ball {
 	b = append(b[:0], reach{from, 0})
 	s.seen.clear()
 	s.seen.add(from)
@@ -117,23 +117,23 @@ func (s *detours) search(b ball, from, avoid, radius int32) ball {
 		s.w.spend(visitWork * int(s.degree[at.vertex]))
 		for _, h := range s.at(at.vertex) {
 			switch distance := at.distance + h.cost; {
-			case distance > radius || h.far == avoid:
-			case s.seen.has(h.far):
-				known := &b[s.note[h.far]]
+			case distance > radius || h.to == avoid:
+			case s.seen.has(h.to):
+				known := &b[s.note[h.to]]
 				known.distance = min(known.distance, distance)
 			case len(b) < ballLimit:
-				s.seen.add(h.far)
-				s.note[h.far] = int32(len(b))
-				b = append(b, reach{h.far, distance})
+				s.seen.add(h.to)
+				s.note[h.to] = int32(len(b))
+				b = append(b, reach{h.to, distance})
 			}
 		}
 	}
 	return b
 }
 
-// width returns the width of the narrowest detour that it finds between the
+// between returns the width of the narrowest detour that it finds between the
 // centres of two balls: where they meet, or along the spanning tree.
-func (s *detours) width(from, to ball) int32 {
+func (s *specialDistances) between(from, to ball) int32 {
 	s.w.spend(len(from) * len(to))
 	best := int32(unreached)
 	for _, x := range from {

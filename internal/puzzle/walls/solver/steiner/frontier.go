@@ -6,23 +6,23 @@ import (
 )
 
 // Where a graph ties everywhere, branching meets the same subproblem again and again.
-// A sweep meets it once. It takes the vertices in order, and keeps one cheapest forest
-// for each way of connecting the front: dynamic programming over a path decomposition,
+// A frontier search meets it once. It takes the vertices in order, and keeps one cheapest forest
+// for each way of connecting the frontier: dynamic programming over a path decomposition,
 // also known as the frontier or transfer matrix method. That alone would be far too
-// many forests, so it drops each whose cost and forecast reach the cutoff. If more than
+// many forests, so it drops each whose cost and future cost reach the cutoff. If more than
 // a beam's width are left, it drops those with the highest such estimate too.
 //
 // At each stage, either some optimal tree is a kept forest together with edges ahead,
 // or such a forest has been dropped, at an estimate no higher than the optimum. So the
 // least of the dropped estimates and the best tree is a bound. A narrow beam is a quick
-// heuristic, and one that is wide enough is a proof. A sweep costs the beam's width
+// heuristic, and one that is wide enough is a proof. A frontier search costs the beam's width
 // times the vertices.
 
-// partial is a forest behind the front, all of whose parts reach the front.
+// partial is a forest behind the frontier, all of whose parts reach the frontier.
 type partial struct {
 	start, end int32 // where in its layer its classes lie: the slots of each part, sorted
 	cost       int32
-	estimate   int64 // its cost and its forecast, in a dual's units
+	estimate   int64 // its cost and its future cost, in a dual's units
 
 	rooted uint64 // the class with the root, once that has been taken
 	// No optimal tree has a leaf that is no terminal. These slots need one more edge
@@ -41,13 +41,13 @@ type chapter struct {
 
 const chapterStages = 32
 
-// layer is the forests of one front.
+// layer is the forests of one frontier.
 type layer struct {
 	forests []partial
 	classes []uint64
 }
 
-// What a sweep holds for each place in its slices, and its work for each class that
+// What a frontier search holds for each place in its slices, and its work for each class that
 // it reads and each forest that it looks up.
 const (
 	forestBytes  = 56
@@ -59,8 +59,8 @@ const (
 	seatWork  = 24
 )
 
-// sweep is one run through the stages.
-type sweep struct {
+// frontierSearch is one run through the stages.
+type frontierSearch struct {
 	w         *worker
 	stage     *stage
 	now, next layer
@@ -83,7 +83,7 @@ type seat struct {
 	forest int32  // counted from 1, or 0 if the seat is free
 }
 
-// memo is what the present forecast says of one mask.
+// memo is what the present future cost says of one mask.
 type memo struct {
 	mask          uint64
 	turn          int32
@@ -94,17 +94,17 @@ const (
 	memoBits  = 12
 	memoSize  = 1 << memoBits
 	memoBytes = 32
-	// sweepBytes is what a sweep holds however narrow it is.
-	sweepBytes = 2 * memoSize * memoBytes
+	// searchBytes is what a frontier search holds however narrow it is.
+	searchBytes = 2 * memoSize * memoBytes
 )
 
-// sweepOnce runs through the stages with a beam so wide, for trees that cost at most
+// searchFrontiers runs through the stages with a beam so wide, for trees that cost at most
 // what dearest returns, which may fall. It returns the vertices of the best that it
 // finds, if any, and a bound in a dual's units.
-func sweepOnce(w *worker, g *graph, stages []stage, beam int, dearest func() int) (inside []bool, bound int64) {
+func searchFrontiers(w *worker, g *graph, stages []stage, beam int, dearest func() int) (inside []bool, bound int64) {
 	defer w.release(w.held)
-	w.claim(sweepBytes)
-	s := &sweep{w: w, dropped: noEntry}
+	w.claim(searchBytes)
+	s := &frontierSearch{w: w, dropped: noEntry}
 	s.now.forests = append(grown(s, s.now.forests, 1, forestBytes), partial{earlier: none})
 	for i := range stages {
 		s.stage, s.turn, s.limit = &stages[i], int32(i+1), int64(dearest())*unit
@@ -117,7 +117,7 @@ func sweepOnce(w *worker, g *graph, stages []stage, beam int, dearest func() int
 			s.closeChapter()
 		}
 	}
-	best := s.now.forests[0] // the last front is one terminal
+	best := s.now.forests[0] // the last frontier is one terminal
 	inside = make([]bool, g.size())
 	at := chapter{best.recent, best.earlier}
 	for i := range slices.Backward(stages) {
@@ -129,8 +129,8 @@ func sweepOnce(w *worker, g *graph, stages []stage, beam int, dearest func() int
 	return inside, min(s.dropped, int64(best.cost)*unit)
 }
 
-// advance makes the forests of the next front from those of the present one.
-func (s *sweep) advance() {
+// advance makes the forests of the next frontier from those of the present one.
+func (s *frontierSearch) advance() {
 	s.next.forests, s.next.classes = s.next.forests[:0], s.next.classes[:0]
 	s.reseat(2 * len(s.now.forests))
 	st := s.stage
@@ -152,7 +152,7 @@ func (s *sweep) advance() {
 
 // connect tries each choice of the remaining back edges that closes no cycle. The
 // new vertex is in class own so far.
-func (s *sweep) connect(f partial, classes []uint64, own uint64, edges []backEdge) {
+func (s *frontierSearch) connect(f partial, classes []uint64, own uint64, edges []backEdge) {
 	for i, e := range edges {
 		var other uint64
 		for _, class := range classes {
@@ -174,9 +174,9 @@ func (s *sweep) connect(f partial, classes []uint64, own uint64, edges []backEdg
 	s.settle(&f, classes, own)
 }
 
-// settle takes the leaving vertices off a forest's front, and keeps it if it has a
+// settle takes the leaving vertices off a forest's frontier, and keeps it if it has a
 // future. Class own, unless it is 0, replaces the classes that it overlaps.
-func (s *sweep) settle(from *partial, classes []uint64, own uint64) {
+func (s *frontierSearch) settle(from *partial, classes []uint64, own uint64) {
 	leaving := s.stage.leaving
 	if from.short&leaving != 0 || own != 0 && own&^leaving == 0 {
 		return
@@ -220,8 +220,8 @@ func insertSorted(list []uint64, x uint64) []uint64 {
 	return list
 }
 
-// estimate returns a forest's cost and forecast.
-func (s *sweep) estimate(f *partial, classes []uint64) int64 {
+// estimate returns a forest's cost and future cost.
+func (s *frontierSearch) estimate(f *partial, classes []uint64) int64 {
 	st := s.stage
 	total := int64(f.cost)*unit + st.base + st.ofForks(f.short) + st.ofForks(f.bare)
 	var used uint64
@@ -249,7 +249,7 @@ func (s *sweep) estimate(f *partial, classes []uint64) int64 {
 
 // seat adds a forest, whose classes lie just past the end of the next layer's, unless
 // that layer has one as cheap with the same classes.
-func (s *sweep) seat(f *partial, classes []uint64) {
+func (s *frontierSearch) seat(f *partial, classes []uint64) {
 	s.w.spend(seatWork)
 	at, check := s.findSeat(classes)
 	if at.forest == 0 {
@@ -266,7 +266,7 @@ func (s *sweep) seat(f *partial, classes []uint64) {
 }
 
 // findSeat returns the seat of the forest with these classes, or a free one for it.
-func (s *sweep) findSeat(classes []uint64) (at *seat, check uint32) {
+func (s *frontierSearch) findSeat(classes []uint64) (at *seat, check uint32) {
 	var h uint64
 	for _, class := range classes {
 		h = (h ^ class) * golden
@@ -285,7 +285,7 @@ func (s *sweep) findSeat(classes []uint64) (at *seat, check uint32) {
 }
 
 // reseat builds the hash table anew, with at least so many seats.
-func (s *sweep) reseat(least int) {
+func (s *frontierSearch) reseat(least int) {
 	size := 1 << bits.Len(uint(max(least, freeSeats)))
 	s.seats = grown(s, s.seats[:0], size, seatBytes)[:size]
 	s.w.spend(size)
@@ -302,7 +302,7 @@ func (s *sweep) reseat(least int) {
 const spareShare = 4
 
 // grown returns a list with room for so many more items of the given size.
-func grown[T any](s *sweep, list []T, more, itemBytes int) []T {
+func grown[T any](s *frontierSearch, list []T, more, itemBytes int) []T {
 	if len(list)+more <= cap(list) {
 		return list
 	}
@@ -315,7 +315,7 @@ func grown[T any](s *sweep, list []T, more, itemBytes int) []T {
 }
 
 // narrow drops the forests with the highest estimates, until about a beam is left.
-func (s *sweep) narrow(beam int) {
+func (s *frontierSearch) narrow(beam int) {
 	forests := s.now.forests
 	if len(forests) <= beam {
 		return
@@ -340,7 +340,7 @@ func (s *sweep) narrow(beam int) {
 }
 
 // closeChapter stores each forest's recent bits, and clears them.
-func (s *sweep) closeChapter() {
+func (s *frontierSearch) closeChapter() {
 	s.dropDeadChapters()
 	s.chapters = grown(s, s.chapters, len(s.now.forests), chapterBytes)
 	for i := range s.now.forests {
@@ -351,7 +351,7 @@ func (s *sweep) closeChapter() {
 }
 
 // dropDeadChapters drops the chapters that no forest leads back to, which is most.
-func (s *sweep) dropDeadChapters() {
+func (s *frontierSearch) dropDeadChapters() {
 	defer s.w.release(s.w.held)
 	s.w.claim(indexBytes * len(s.chapters))
 	s.w.spend(editWork * (len(s.chapters) + len(s.now.forests)))
