@@ -22,7 +22,7 @@ linters:
         # The solver core knows nothing of protobuf, gRPC, files or terminals.
         core:
           list-mode: strict
-          files: ["**/internal/puzzle/*/solver/**", "**/internal/search/**", "**/internal/input/**", "!$test"]
+          files: ["**/internal/puzzle/*/solver/**", "**/internal/search/**", "**/internal/input/**", "!$test", "!**/steinertest/**"]
           allow:
             - bytes
             - cmp

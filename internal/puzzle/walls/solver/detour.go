@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -57,9 +57,9 @@ func (s *solving) aside(ctx context.Context, g *Grid) (standing, error) {
 // corridors divides breaks into the tunnels that cross a solid cell, and the kept ones. In
 // the grid that it returns the kept ones are open, and a wall is solid unless it is near a
 // blocked tunnel or in fallback, which is an answer of g.
-func (g *Grid) corridors(breaks, fallback steiner.Set) (narrow *Grid, kept steiner.Set) {
+func (g *Grid) corridors(breaks, fallback container.Set) (narrow *Grid, kept container.Set) {
 	kept = slices.Clone(breaks)
-	near := steiner.NewSet(len(g.cells))
+	near := container.NewSet(len(g.cells))
 	var queue []int32
 	reach := func(cell int32) {
 		if !near.Has(cell) {
@@ -72,9 +72,11 @@ func (g *Grid) corridors(breaks, fallback steiner.Set) (narrow *Grid, kept stein
 			reach(cell)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		kept.Remove(queue[i])
-		for _, next := range g.sides(queue[i]) {
+	for done := 0; done < len(queue); {
+		cell := queue[done]
+		done++
+		kept.Remove(cell)
+		for _, next := range g.sides(cell) {
 			if breaks.Has(next) {
 				reach(next)
 			}

@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -21,10 +22,10 @@ type growth struct {
 	steps   []int32 // from a cell to its neighbours
 	owner   []int32 // the region that reached each cell first, 0 if none has, or border
 	depth   []int32 // the walls between a cell and its owner, itself included
-	broken  steiner.Set
-	groups  steiner.UnionFind // of regions
-	apart   int               // links still needed
-	links   []steiner.Link
+	broken  container.Set
+	groups  container.UnionFind // of regions
+	apart   int                 // links still needed
+	links   []graph.Link
 }
 
 const border = -1
@@ -43,13 +44,13 @@ func (w *growth) spend(work int) { w.stopped = w.meter.Spend(work) }
 
 // spanningTree is a minimum spanning tree of the distances between regions.
 type spanningTree struct {
-	links  []steiner.Link // shortest first, between regions that are numbered from 0
-	breaks steiner.Set    // the walls along them
+	links  []graph.Link  // shortest first, between regions that are numbered from 0
+	breaks container.Set // the walls along them
 }
 
 // firstAnswer returns breaks that connect the count regions of a grid, and a lower
 // bound. It falls back on the comb if there is no tree, or if that is better.
-func firstAnswer(g *Grid, count int, tree *spanningTree) (breaks steiner.Set, bound int) {
+func firstAnswer(g *Grid, count int, tree *spanningTree) (breaks container.Set, bound int) {
 	if count < 2 {
 		return nil, 0
 	}
@@ -86,10 +87,10 @@ func spanRegions(meter *search.Meter, g *Grid, ids []int32, count int) *spanning
 		steps:  steps,
 		owner:  slices.Repeat([]int32{border}, size),
 		depth:  make([]int32, size),
-		broken: steiner.NewSet(size),
-		groups: steiner.NewUnionFind(int32(count + 1)),
+		broken: container.NewSet(size),
+		groups: container.NewUnionFind(int32(count + 1)),
 		apart:  count - 1,
-		links:  make([]steiner.Link, 0, count-1),
+		links:  make([]graph.Link, 0, count-1),
 	}
 	for row := range g.rows {
 		copy(w.owner[(row+1)*stride+1:], ids[row*g.cols:][:g.cols])
@@ -103,7 +104,7 @@ func spanRegions(meter *search.Meter, g *Grid, ids []int32, count int) *spanning
 	if w.apart > 0 {
 		return nil
 	}
-	breaks := steiner.NewSet(len(ids))
+	breaks := container.NewSet(len(ids))
 	for cell := range w.broken.All() {
 		breaks.Add(cell - int32(stride) - cell/int32(stride)) // less the border so far
 	}
@@ -232,7 +233,7 @@ func (w *growth) link(a, b int32) {
 // join records a link of so many steps between the groups of two regions.
 func (w *growth) join(a, b, length int32) {
 	w.groups.Unite(a, b)
-	w.links = append(w.links, steiner.Link{A: a - 1, B: b - 1, Length: length})
+	w.links = append(w.links, graph.Link{A: a - 1, B: b - 1, Length: length})
 	w.apart--
 }
 

@@ -1,6 +1,9 @@
 package solver
 
-import "github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+import (
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+)
 
 // problem returns the graph of some steps, and the cell of each of its vertices, which are
 // in reading order. A region is one terminal, at its first cell. It writes over ids.
@@ -17,7 +20,7 @@ func (g *Grid) problem(ids []int32, useful steps) (p steiner.Problem, cells []in
 			}
 		}
 	}
-	stepped := steiner.NewSet(len(ids))
+	stepped := container.NewSet(len(ids))
 	for cell, next := range eachStep {
 		stepped.Add(cell)
 		stepped.Add(next)

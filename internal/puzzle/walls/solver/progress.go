@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -12,15 +12,15 @@ import (
 type standing struct {
 	grid      *Grid
 	maxBreaks int
-	breaks    steiner.Set
+	breaks    container.Set
 	cells     []int32 // of the members of breaks, or nil if those are cells
 	count     int
 	bound     int
 }
 
 // broken returns the cells that are broken.
-func (s standing) broken() steiner.Set {
-	cells := steiner.NewSet(len(s.grid.cells))
+func (s standing) broken() container.Set {
+	cells := container.NewSet(len(s.grid.cells))
 	for member := range s.breaks.All() {
 		if s.cells != nil {
 			member = s.cells[member]
@@ -49,10 +49,10 @@ type progress struct {
 }
 
 // Answer implements steiner.Reporter.
-func (p *progress) Answer(vertices steiner.Set) { p.take(vertices, p.vertexCells) }
+func (p *progress) Answer(vertices container.Set) { p.take(vertices, p.vertexCells) }
 
 // take keeps a copy of an answer, if it is the best so far.
-func (p *progress) take(breaks steiner.Set, cells []int32) {
+func (p *progress) take(breaks container.Set, cells []int32) {
 	if count := breaks.Len(); count < p.count {
 		p.breaks, p.cells, p.count = slices.Clone(breaks), cells, count
 		p.publish()

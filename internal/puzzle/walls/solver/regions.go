@@ -1,6 +1,8 @@
 package solver
 
-import "github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+import (
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+)
 
 // Regions returns the region of each cell, row by row, and how many there are.
 // Any other cell has 0. Regions are numbered from 1, in the order of their first cells.
@@ -24,8 +26,8 @@ func (g *Grid) Regions() (ids []int32, count int) {
 
 // joinRuns numbers from 1 the horizontal runs of cells that can be crossed, and unites
 // those that touch. It writes each cell's run to all.
-func (g *Grid) joinRuns(all []int32, crossable *[256]bool) steiner.UnionFind {
-	runs := make(steiner.UnionFind, 1, 1+g.rows*((g.cols+1)/2))
+func (g *Grid) joinRuns(all []int32, crossable *[256]bool) container.UnionFind {
+	runs := make(container.UnionFind, 1, 1+g.rows*((g.cols+1)/2))
 	reach := 0 // how far to either side a cell touches the row above
 	if g.moves == SidesAndCorners {
 		reach = 1

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/puzzled/puzzled/internal/input"
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
 )
 
 // checkJoinable refuses a grid whose open cells would not be joined with every wall broken.
@@ -18,7 +18,7 @@ func (g *Grid) checkJoinable() error {
 	}
 	runOf := make([]int32, len(g.cells))
 	runs := g.joinRuns(runOf, &isNotSolid)
-	seen, parts := steiner.NewSet(len(runs)), 0
+	seen, parts := container.NewSet(len(runs)), 0
 	var places []string
 	for cell, kind := range g.cells {
 		if kind != Open || seen.Has(runs.Find(runOf[cell])) {

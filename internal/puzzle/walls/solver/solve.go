@@ -108,7 +108,7 @@ func (s *solving) prove(ctx context.Context) error {
 			}
 		})
 	}
-	if ctx.Err() != nil {
+	if problem.Edges == nil {
 		return nil
 	}
 	return steiner.Solve(ctx, s.budget, problem, s.progress)

@@ -2,7 +2,7 @@ package solver
 
 import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/hwang"
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -15,7 +15,7 @@ type steps []direction
 // direction is some steps that all go the same way, each known by the earlier of its cells.
 type direction struct {
 	down, right int
-	from        steiner.Set
+	from        container.Set
 }
 
 // shapeWork is the most work for each cell that listing the full Steiner trees may
@@ -71,7 +71,7 @@ func (g *Grid) addSteps(all steps, wanted func(row, col int, d direction) bool) 
 }
 
 func (g *Grid) noSteps(down, right int) direction {
-	return direction{down, right, steiner.NewSet(len(g.cells))}
+	return direction{down, right, container.NewSet(len(g.cells))}
 }
 
 // kingSteps returns the steps through sides and corners, but for two kinds that an answer

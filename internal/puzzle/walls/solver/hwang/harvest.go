@@ -3,7 +3,7 @@ package hwang
 import (
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
 )
 
 // stretch is a straight part of an FST.
@@ -95,7 +95,7 @@ func sameSet(a, b []int32) bool {
 
 func keyOf(ranks []int32) (key uint64) {
 	for _, rank := range ranks {
-		key += steiner.Hash(rank)
+		key += container.Hash(rank)
 	}
 	return key
 }

@@ -27,7 +27,8 @@
 package hwang
 
 import (
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -38,16 +39,16 @@ type Grid struct {
 	Regions []int32
 	// Links is a minimum spanning tree of the steps between regions, shortest link
 	// first. It numbers the regions from 0.
-	Links []steiner.Link
+	Links []graph.Link
 }
 
 // Steps is a set of steps between neighbouring cells. Each is known by the earlier
 // of its two cells.
-type Steps struct{ Across, Down steiner.Set }
+type Steps struct{ Across, Down container.Set }
 
 // NewSteps returns an empty set for a grid of so many cells.
 func NewSteps(cells int) Steps {
-	return Steps{Across: steiner.NewSet(cells), Down: steiner.NewSet(cells)}
+	return Steps{Across: container.NewSet(cells), Down: container.NewSet(cells)}
 }
 
 // Limits bounds a search. It gives up when it would pass one.
@@ -62,7 +63,7 @@ type Limits struct {
 // answer. It reports false if it gave up or the meter stopped it.
 func FSTs(meter *search.Meter, g Grid, limits Limits) (steps Steps, complete bool) {
 	a := &allowance{meter: meter, Limits: limits}
-	a.Bytes -= int64(planeBytes*len(g.Regions) + steiner.BottlenecksBytes(len(g.Links)+1))
+	a.Bytes -= int64(planeBytes*len(g.Regions) + graph.BottlenecksBytes(len(g.Links)+1))
 	if a.spent() {
 		return Steps{}, false
 	}

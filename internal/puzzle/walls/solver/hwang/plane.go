@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
 )
 
 // point is a cell's place, from 0, or the difference of two.
@@ -26,7 +26,7 @@ func (p point) moved(h heading, steps int32) point {
 // plane answers in constant time what the tests ask about a grid.
 type plane struct {
 	*allowance
-	steiner.Bottlenecks
+	graph.Bottlenecks
 	rows, cols int32
 	cells      []cell
 	opened     []int32 // the open cells above and to the left of each corner between cells
@@ -45,7 +45,7 @@ const planeBytes = 20
 
 func newPlane(a *allowance, g Grid) *plane {
 	p := &plane{
-		allowance: a, Bottlenecks: steiner.NewBottlenecks(g.Links), rows: int32(g.Rows), cols: int32(g.Cols),
+		allowance: a, Bottlenecks: graph.NewBottlenecks(g.Links), rows: int32(g.Rows), cols: int32(g.Cols),
 		cells: make([]cell, len(g.Regions)), opened: make([]int32, (g.Rows+1)*(g.Cols+1)),
 	}
 	for row := 0; row < g.Rows && !a.spent(); row++ {

@@ -2,6 +2,10 @@ package steiner
 
 import (
 	"slices"
+
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/reduce"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 )
 
 // A proof works on ever smaller graphs: it reduces one, splits it into blocks,
@@ -20,15 +24,15 @@ type goal interface {
 	// cutoff returns the cost from which trees are of no interest. It never rises.
 	cutoff() int
 	// offer hands over a tree. If w gives up meanwhile, it is as if it had not.
-	offer(w *worker, t tree)
+	offer(w *work.Worker, t graph.Tree)
 	// raise claims that no tree of the graph costs less than bound.
 	raise(bound int)
 }
 
 // checkBound ends the search if a tree beats a bound of the same graph.
 func checkBound(bound, cost int) {
-	if cost != endless && bound > cost {
-		contradict("a tree of cost %d beats the bound of %d", cost, bound)
+	if cost != graph.Endless && bound > cost {
+		work.Contradict("a tree of cost %d beats the bound of %d", cost, bound)
 	}
 }
 
@@ -45,8 +49,8 @@ func (s branchGoal) raise(bound int) { s.goal.raise(min(bound, s.elsewhere)) }
 // that was reduced.
 type sum struct {
 	parent goal
-	source *graph
-	*reduction
+	source *graph.Graph
+	*reduce.Reduction
 	terms []term
 	// The totals over all terms, with the fixed cost.
 	cost, bound int
@@ -55,16 +59,16 @@ type sum struct {
 // term is the goal of one block in a sum.
 type term struct {
 	*sum
-	best  tree // of endless cost until there is one
-	least int  // no tree of the block costs less
+	best  graph.Tree // of endless cost until there is one
+	least int        // no tree of the block costs less
 }
 
 // newSum offers the parent its tree at once if the reduction has left no block.
-func newSum(w *worker, parent goal, source *graph, reduced *reduction) *sum {
-	s := &sum{parent: parent, source: source, reduction: reduced, cost: reduced.fixedCost, bound: reduced.fixedCost}
-	for range reduced.blocks {
-		s.terms = append(s.terms, term{sum: s, best: tree{cost: endless}})
-		s.cost += endless
+func newSum(w *work.Worker, parent goal, source *graph.Graph, reduced *reduce.Reduction) *sum {
+	s := &sum{parent: parent, source: source, Reduction: reduced, cost: reduced.FixedCost, bound: reduced.FixedCost}
+	for range reduced.Blocks {
+		s.terms = append(s.terms, term{sum: s, best: graph.Tree{Cost: graph.Endless}})
+		s.cost += graph.Endless
 	}
 	if len(s.terms) == 0 {
 		s.offerWhole(w, nil)
@@ -74,17 +78,17 @@ func newSum(w *worker, parent goal, source *graph, reduced *reduction) *sum {
 
 // cutoff is the block's best tree, or what the other blocks leave of the parent's
 // cutoff at the very least.
-func (t *term) cutoff() int { return min(t.best.cost, t.parent.cutoff()-(t.bound-t.least)) }
+func (t *term) cutoff() int { return min(t.best.Cost, t.parent.cutoff()-(t.bound-t.least)) }
 
-func (t *term) offer(w *worker, found tree) {
-	if found.cost >= t.best.cost {
+func (t *term) offer(w *work.Worker, found graph.Tree) {
+	if found.Cost >= t.best.Cost {
 		return
 	}
-	checkBound(t.least, found.cost)
+	checkBound(t.least, found.Cost)
 	// The tree is recorded last, so that a cutoff never rests on one that the parent lacks.
-	cost := t.cost + found.cost - t.best.cost
+	cost := t.cost + found.Cost - t.best.Cost
 	if cost < t.parent.cutoff() {
-		t.offerWhole(w, func(other *term) tree {
+		t.offerWhole(w, func(other *term) graph.Tree {
 			if other == t {
 				return found
 			}
@@ -95,7 +99,7 @@ func (t *term) offer(w *worker, found tree) {
 }
 
 func (t *term) raise(bound int) {
-	checkBound(bound, t.best.cost)
+	checkBound(bound, t.best.Cost)
 	if bound > t.least {
 		t.bound += bound - t.least
 		t.least = bound
@@ -104,30 +108,30 @@ func (t *term) raise(bound int) {
 }
 
 // offerWhole offers the parent a tree of each block together.
-func (s *sum) offerWhole(w *worker, treeOf func(*term) tree) {
-	inside := slices.Clone(s.source.terminal)
-	for _, v := range s.fixed {
+func (s *sum) offerWhole(w *work.Worker, treeOf func(*term) graph.Tree) {
+	inside := slices.Clone(s.source.Terminal)
+	for _, v := range s.Fixed {
 		inside[v] = true
 	}
 	for i := range s.terms {
-		for _, v := range s.blocks[i].lift(w, treeOf(&s.terms[i])) {
+		for _, v := range s.Blocks[i].Lift(w, treeOf(&s.terms[i])) {
 			inside[v] = true
 		}
 	}
-	s.parent.offer(w, s.source.span(w, inside))
+	s.parent.offer(w, s.source.Span(w, inside))
 }
 
 // bestTree is a goal that only remembers the best tree under its limit.
 type bestTree struct {
-	best  tree // of endless cost until there is one
+	best  graph.Tree // of endless cost until there is one
 	limit int
 }
 
 func (k *bestTree) cutoff() int     { return k.limit }
-func (k *bestTree) raise(bound int) { checkBound(bound, k.best.cost) }
+func (k *bestTree) raise(bound int) { checkBound(bound, k.best.Cost) }
 
-func (k *bestTree) offer(_ *worker, t tree) {
-	if t.cost < k.limit {
-		k.best, k.limit = t, t.cost
+func (k *bestTree) offer(_ *work.Worker, t graph.Tree) {
+	if t.Cost < k.limit {
+		k.best, k.limit = t, t.Cost
 	}
 }

@@ -1,6 +1,13 @@
 package steiner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/heuristic"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/reduce"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
+)
 
 // improver looks for better trees of a subproblem that has no proof yet, one neighbourhood at a
 // time: a large neighbourhood search.
@@ -9,7 +16,7 @@ import "slices"
 // whichever has lately gained more for its work. It also takes trees that are only
 // as good, which gives the next neighbourhood something new to work on.
 type improver struct {
-	w          *worker
+	w          *work.Worker
 	subproblem *subproblem
 
 	exchanging, solving record
@@ -24,10 +31,10 @@ type improver struct {
 // record is how one method has fared. Old turns fade from it.
 type record struct{ gain, work float64 }
 
-func (r *record) add(gain int, work int64) {
+func (r *record) add(gain int, spent int64) {
 	const fade = 0.7 // the share of a record that outlasts a turn
 	r.gain = r.gain*fade + float64(gain)
-	r.work = r.work*fade + float64(work)
+	r.work = r.work*fade + float64(spent)
 }
 
 // appeal is the odds of the method's getting the next turn. It makes shares of the
@@ -63,10 +70,10 @@ const (
 )
 
 // maxSize returns the most vertices in a neighbourhood.
-func maxSize(p *subproblem) int { return max(minExchangeSize, int(p.size())/exchangeShare) }
+func maxSize(p *subproblem) int { return max(minExchangeSize, int(p.Size())/exchangeShare) }
 
-func newImprover(w *worker, p *subproblem) *improver {
-	size := int(p.size())
+func newImprover(w *work.Worker, p *subproblem) *improver {
+	size := int(p.Size())
 	return &improver{
 		w: w, subproblem: p, laps: firstLaps,
 		exactSize: max(size/exactShare, firstExactSize), exactWork: minExactWork + exactVertexWork*int64(size),
@@ -76,68 +83,68 @@ func newImprover(w *worker, p *subproblem) *improver {
 // turnBytes returns what a turn holds, apart from an exact solution.
 func turnBytes(p *subproblem) int {
 	const wholeBytes, nearBytes = 24, 200 // for each vertex: to cut and splice; a graph and its exchanger
-	return wholeBytes*int(p.size()) + nearBytes*min(maxSize(p), int(p.size()))
+	return wholeBytes*int(p.Size()) + nearBytes*min(maxSize(p), int(p.Size()))
 }
 
 // turn improves one neighbourhood.
 func (m *improver) turn() {
 	w, p := m.w, m.subproblem
 	method, size, redo := &m.solving, m.exactSize, m.solve
-	if odds := m.exchanging.appeal(); m.exchanging.work == 0 || w.random.Float64()*(odds+m.solving.appeal()) < odds {
+	if odds := m.exchanging.appeal(); m.exchanging.work == 0 || w.Random.Float64()*(odds+m.solving.appeal()) < odds {
 		method, size, redo = &m.exchanging, maxSize(p), m.exchange
 	}
-	w.claim(turnBytes(p))
-	began, gain := w.work, 0
-	near := newNeighbourhood(w, p.graph, p.tree(), m.nextCentre(), size)
+	w.Claim(turnBytes(p))
+	began, gain := w.Spent, 0
+	near := heuristic.NewNeighbourhood(w, p.Graph, p.tree(), m.nextCentre(), size)
 	if near != nil {
 		m.cover(near)
 		t := redo(near)
-		gain = near.start.cost - t.cost
-		p.offer(w, near.splice(w, p.graph, p.tree(), t))
+		gain = near.Start.Cost - t.Cost
+		p.offer(w, near.Splice(w, p.Graph, p.tree(), t))
 	}
-	method.add(gain, w.work-began)
+	method.add(gain, w.Spent-began)
 }
 
 func (m *improver) nextCentre() int32 {
 	if len(m.neglected) == 0 {
-		m.neglected = slices.Clone(m.subproblem.terminals)
+		m.neglected = slices.Clone(m.subproblem.Terminals)
 	}
-	i, last := m.w.random.IntN(len(m.neglected)), len(m.neglected)-1
+	i, last := m.w.Random.IntN(len(m.neglected)), len(m.neglected)-1
 	centre := m.neglected[i]
 	m.neglected[i], m.neglected = m.neglected[last], m.neglected[:last]
 	return centre
 }
 
 // cover strikes the terminals of a neighbourhood from the neglected ones.
-func (m *improver) cover(near *neighbourhood) {
-	m.w.spend(len(near.source) + len(m.neglected))
-	covered := make([]bool, m.subproblem.size())
-	for _, v := range near.source {
+func (m *improver) cover(near *heuristic.Neighbourhood) {
+	m.w.Spend(len(near.Source) + len(m.neglected))
+	covered := make([]bool, m.subproblem.Size())
+	for _, v := range near.Source {
 		covered[v] = true
 	}
 	m.neglected = slices.DeleteFunc(m.neglected, func(t int32) bool { return covered[t] })
 }
 
-func (m *improver) exchange(near *neighbourhood) tree {
-	t := newExchanger(m.w, near.graph).improve(near.start, m.laps)
-	if gain := near.start.cost - t.cost; gain <= t.cost/poorGain {
+func (m *improver) exchange(near *heuristic.Neighbourhood) graph.Tree {
+	t := heuristic.NewExchanger(m.w, near.Graph).Improve(near.Start, m.laps)
+	if gain := near.Start.Cost - t.Cost; gain <= t.Cost/poorGain {
 		m.laps = min(2*m.laps, maxLaps)
 	}
 	return t
 }
 
-func (m *improver) solve(near *neighbourhood) tree {
-	goal := &bestTree{best: near.start, limit: near.start.cost + 1}
-	began := m.w.work
-	solved := m.w.attempt(m.exactWork, func() {
-		m.subproblem.incumbent.descend(m.w, near.graph, reducerOf(m.w, near.graph, make([]bool, len(near.arcs))), goal, m.subproblem.incumbent.deepFSTs)
+func (m *improver) solve(near *heuristic.Neighbourhood) graph.Tree {
+	goal := &bestTree{best: near.Start, limit: near.Start.Cost + 1}
+	began := m.w.Spent
+	solved := m.w.Attempt(m.exactWork, func() {
+		m.subproblem.incumbent.descend(m.w, near.Graph, reduce.FromGraph(m.w, near.Graph, make([]bool, len(near.Arcs))), goal, m.subproblem.incumbent.deepFSTs)
 	})
 	if !solved {
 		m.exactSize = max(m.exactSize*2/3, minExactSize)
-	} else if m.w.work-began < m.exactWork/easyShare {
+	} else if m.w.Spent-began < m.exactWork/easyShare {
 		m.exactSize = min(m.exactSize*3/2, maxSize(m.subproblem))
 	}
-	if goal.best.cost == near.start.cost && m.exactWork < maxExactWork {
+	if goal.best.Cost == near.Start.Cost && m.exactWork < maxExactWork {
 		m.exactWork += m.exactWork / exactGrowth
 	}
 	return goal.best

@@ -1,6 +1,15 @@
 package steiner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/fst"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/heuristic"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/reduce"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
+)
 
 // The first reduction works on the whole problem, which may have four million edges. A
 // reducer takes three times the memory of a graph, and its tests take longer than listing
@@ -14,94 +23,94 @@ import "slices"
 const previewSize = 3
 
 // presolve reduces a problem. It may report answers on the way.
-func (t *tuning) presolve(w *worker, p Problem, report Reporter) (reduced *reduction) {
+func (t *tuning) presolve(w *work.Worker, p Problem, report Reporter) (reduced *reduce.Reduction) {
 	edges := 0
 	for range p.Edges {
-		w.spend(visitWork)
+		w.Spend(work.Visit)
 		edges++
 	}
 	effort := t.deepFSTs
 	if p.FSTsListed {
 		effort = min(t.quickFSTs, t.maxQuickFSTs/int64(edges+1))
 	}
-	held := w.held
-	var g *graph
+	held := w.Held
+	var g *graph.Graph
 	if !p.FSTsListed && 2*edges > 3*len(p.Terminal) {
 		g = p.graph(w, edges)
-		due, previewed := w.work+t.previewWork*int64(edges), !t.heuristics
-		dropped, finished := uselessArcs(w, g, effort*int64(edges), func(size int, found func() []bool) {
-			if !previewed && size >= previewSize && w.work > due {
+		due, previewed := w.Spent+t.previewWork*int64(edges), !t.heuristics
+		dropped, finished := fst.UselessArcs(w, g, effort*int64(edges), func(size int, found func() []bool) {
+			if !previewed && size >= previewSize && w.Spent > due {
 				previewFSTs(w, g, found(), report)
 				previewed = true
 			}
 		})
-		w.claim(len(dropped))
-		w.attempt(unlimited, func() {
-			r := reducerOf(w, g, dropped)
-			r.reduceQuickly()
+		w.Claim(len(dropped))
+		w.Attempt(work.Unlimited, func() {
+			r := reduce.FromGraph(w, g, dropped)
+			r.ReduceQuickly()
 			if finished {
-				r.reduceByFSTs(t.quickFSTs)
+				r.ReduceByFSTs(t.quickFSTs)
 			}
-			reduced = mustConnect(r.finish())
+			reduced = mustConnect(r.Finish())
 		})
 	} else {
-		w.attempt(unlimited, func() {
+		w.Attempt(work.Unlimited, func() {
 			r := p.reducer(w, edges)
-			r.reduceQuickly()
-			if t.heuristics && r.edges > t.previewEdges && r.edges <= t.maxRelaxedEdges {
-				report.Answer(r.preview())
+			r.ReduceQuickly()
+			if t.heuristics && r.Edges > t.previewEdges && r.Edges <= t.maxRelaxedEdges {
+				report.Answer(r.Preview())
 			}
-			r.reduceByFSTs(effort)
-			reduced = mustConnect(r.finish())
+			r.ReduceByFSTs(effort)
+			reduced = mustConnect(r.Finish())
 		})
 	}
 	if reduced == nil {
 		if g == nil {
 			g = p.graph(w, edges)
 		}
-		reduced = unreduced(g)
+		reduced = reduce.Unreduced(g)
 	}
-	w.release(held)
-	w.claim(reduced.bytes())
+	w.Release(held)
+	w.Claim(reduced.Bytes())
 	return reduced
 }
 
-func mustConnect(reduced *reduction) *reduction {
+func mustConnect(reduced *reduce.Reduction) *reduce.Reduction {
 	if reduced == nil {
-		contradict("no tree connects the terminals")
+		work.Contradict("no tree connects the terminals")
 	}
 	return reduced
 }
 
-func (p Problem) graph(w *worker, edges int) *graph {
-	w.claim(graphBytes(len(p.Terminal), edges))
-	return newGraph(w, p.Terminal, func(yield func(edge) bool) {
-		p.Edges(func(u, v int32) bool { return yield(edge{u: u, v: v, cost: 1}) })
+func (p Problem) graph(w *work.Worker, edges int) *graph.Graph {
+	w.Claim(graph.Bytes(len(p.Terminal), edges))
+	return graph.New(w, p.Terminal, func(yield func(graph.Edge) bool) {
+		p.Edges(func(u, v int32) bool { return yield(graph.Edge{U: u, V: v, Cost: 1}) })
 	})
 }
 
-func (p Problem) reducer(w *worker, edges int) *reducer {
-	r := newReducer(w, slices.Clone(p.Terminal), edges)
+func (p Problem) reducer(w *work.Worker, edges int) *reduce.Reducer {
+	r := reduce.New(w, slices.Clone(p.Terminal), edges)
 	for u, v := range p.Edges {
-		r.addEdge(u, v, 1)
+		r.AddEdge(u, v, 1)
 	}
 	return r
 }
 
 // previewFSTs reports a tree that keeps to the FSTs that have been found so far.
-func previewFSTs(w *worker, g *graph, found []bool, report Reporter) {
+func previewFSTs(w *work.Worker, g *graph.Graph, found []bool, report Reporter) {
 	const detour = 1 << 12 // the length of any other arc
-	w.attempt(unlimited, func() {
-		w.claim(polishBytes * int(g.size()))
-		t := growTree(w, g, g.anyTerminal(w), func(a int32) float32 {
+	w.Attempt(work.Unlimited, func() {
+		w.Claim(polishBytes * int(g.Size()))
+		t := heuristic.GrowTree(w, g, g.AnyTerminal(w), func(a int32) float32 {
 			if found[a] {
 				return 1
 			}
 			return detour
 		})
-		vertices := NewSet(int(g.size()))
-		for _, a := range t.arcs {
-			if v := g.head(a); !g.terminal[v] {
+		vertices := container.NewSet(int(g.Size()))
+		for _, a := range t.Arcs {
+			if v := g.Head(a); !g.Terminal[v] {
 				vertices.Add(v)
 			}
 		}

@@ -1,5 +1,14 @@
 package steiner
 
+import (
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/dp"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/dual"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/heuristic"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/reduce"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
+)
+
 // A proof tries the cheap techniques first, and starts afresh on a smaller graph
 // whenever one of them has made room. Every technique returns the bound that it has
 // proved, which is 0 if it has proved nothing. A graph is closed only when such a
@@ -8,9 +17,9 @@ package steiner
 
 // proof is the search for an optimal tree of one graph.
 type proof struct {
-	*graph
+	*graph.Graph
 	*tuning
-	w     *worker
+	w     *work.Worker
 	goal  goal
 	bound int // no tree of the graph costs less
 	step  int // every tree costs a multiple of this
@@ -44,8 +53,8 @@ const (
 // prove offers goal the trees that it finds of g, which is connected, and returns a
 // cost that every tree reaches. That is the goal's cutoff or more, unless the graph
 // is too large.
-func (t *tuning) prove(w *worker, g *graph, goal goal) (bound int) {
-	defer w.release(w.held)
+func (t *tuning) prove(w *work.Worker, g *graph.Graph, goal goal) (bound int) {
+	defer w.Release(w.Held)
 	p := t.newProof(w, g, goal)
 	if !p.closed() {
 		p.raise(p.tabulate(p.quickTables))
@@ -56,12 +65,12 @@ func (t *tuning) prove(w *worker, g *graph, goal goal) (bound int) {
 	return p.bound
 }
 
-func (t *tuning) newProof(w *worker, g *graph, goal goal) *proof {
-	w.claim(len(g.arcs))
-	w.spend(len(g.arcs))
-	p := &proof{graph: g, tuning: t, w: w, goal: goal, dropped: make([]bool, len(g.arcs)), ruledOut: endless}
-	for _, a := range g.arcs {
-		for rest := int(a.cost); rest != 0 && p.step != 1; {
+func (t *tuning) newProof(w *work.Worker, g *graph.Graph, goal goal) *proof {
+	w.Claim(len(g.Arcs))
+	w.Spend(len(g.Arcs))
+	p := &proof{Graph: g, tuning: t, w: w, goal: goal, dropped: make([]bool, len(g.Arcs)), ruledOut: graph.Endless}
+	for _, a := range g.Arcs {
+		for rest := int(a.Cost); rest != 0 && p.step != 1; {
 			p.step, rest = rest, p.step%rest
 		}
 	}
@@ -78,17 +87,17 @@ func (p *proof) search() (bound int) {
 	case p.tooLarge():
 		return p.bound
 	}
-	held := p.w.held
+	held := p.w.Held
 	r := p.relax(root)
 	if !p.closed() && !p.lost(restartShare) {
 		p.raise(p.searchFrontiers(r))
 	}
-	pivot := r.pivot()
-	p.w.release(held)
+	pivot := r.Pivot()
+	p.w.Release(held)
 	switch {
 	case p.closed():
 		return p.bound
-	case p.lost(restartShare) || pivot == none:
+	case p.lost(restartShare) || pivot == graph.None:
 		return p.restart()
 	}
 	p.raise(p.tabulate(p.deepTables))
@@ -98,7 +107,7 @@ func (p *proof) search() (bound int) {
 	return p.branch(pivot)
 }
 
-func (p *proof) edges() int     { return len(p.arcs) / 2 }
+func (p *proof) edges() int     { return len(p.Arcs) / 2 }
 func (p *proof) closed() bool   { return p.bound >= p.goal.cutoff() }
 func (p *proof) tooLarge() bool { return p.edges() > p.maxRelaxedEdges }
 
@@ -119,7 +128,7 @@ func (p *proof) raise(bound int) {
 
 // restart carries on with the edges that are left.
 func (p *proof) restart() (bound int) {
-	return p.descend(p.w, p.graph, reducerOf(p.w, p.graph, p.dropped), branchGoal{p.goal, p.ruledOut}, p.quickFSTs)
+	return p.descend(p.w, p.Graph, reduce.FromGraph(p.w, p.Graph, p.dropped), branchGoal{p.goal, p.ruledOut}, p.quickFSTs)
 }
 
 // tabulate tries to solve the graph outright by dynamic programming.
@@ -127,8 +136,8 @@ func (p *proof) tabulate(effort int64) (bound int) {
 	if p.tooLarge() {
 		return 0
 	}
-	p.w.attempt(effort*int64(p.edges()), func() {
-		best, least := solveByTreeDecomposition(p.w, p.graph)
+	p.w.Attempt(effort*int64(p.edges()), func() {
+		best, least := dp.SolveByTreeDecomposition(p.w, p.Graph)
 		p.goal.offer(p.w, best)
 		bound = least
 	})
@@ -137,10 +146,10 @@ func (p *proof) tabulate(effort int64) (bound int) {
 
 // learn takes from a dual its bound, the tree that grow returns, and the arcs that
 // it then rules out.
-func (p *proof) learn(d *solution, grow func() tree) {
-	defer p.w.release(p.w.held)
-	p.w.claim(polishBytes * int(p.size()))
-	p.raise(d.bound())
+func (p *proof) learn(d *dual.Solution, grow func() graph.Tree) {
+	defer p.w.Release(p.w.Held)
+	p.w.Claim(polishBytes * int(p.Size()))
+	p.raise(d.Bound())
 	if p.heuristics && !p.closed() {
 		p.polish(grow())
 	}
@@ -148,50 +157,50 @@ func (p *proof) learn(d *solution, grow func() tree) {
 }
 
 // ruleOut drops the edges that, by a dual's reduced costs, no tree of interest has.
-func (p *proof) ruleOut(d *solution) {
+func (p *proof) ruleOut(d *dual.Solution) {
 	if p.closed() {
 		return
 	}
 	p.ruledOut = p.dearest() + 1
-	d.eliminate(p.w, p.graph, p.ruledOut)
-	p.w.spend(len(p.arcs))
-	for i, a := range p.arcs {
-		if !p.dropped[i] && d.dropped[i] && d.dropped[a.twin] {
-			p.dropped[i], p.dropped[a.twin] = true, true
+	d.Eliminate(p.w, p.Graph, p.ruledOut)
+	p.w.Spend(len(p.Arcs))
+	for i, a := range p.Arcs {
+		if !p.dropped[i] && d.Dropped[i] && d.Dropped[a.Twin] {
+			p.dropped[i], p.dropped[a.Twin] = true, true
 			p.gone++
 		}
 	}
 }
 
 // polish offers a tree, and then what exchanges make of it.
-func (p *proof) polish(t tree) {
+func (p *proof) polish(t graph.Tree) {
 	p.goal.offer(p.w, t)
 	if !p.closed() {
-		p.goal.offer(p.w, newExchanger(p.w, p.graph).improve(t, polishLaps))
+		p.goal.offer(p.w, heuristic.NewExchanger(p.w, p.Graph).Improve(t, polishLaps))
 	}
 }
 
 // ascend runs dual ascent from a few roots, and returns the best of them.
 func (p *proof) ascend() (root int32) {
-	defer p.w.release(p.w.held)
-	root = p.terminals[0]
+	defer p.w.Release(p.w.Held)
+	root = p.Terminals[0]
 	best := int64(-1)
-	for range min(p.ascents, len(p.terminals)) {
-		d := newSolution(p.w, p.graph, p.anyTerminal(p.w))
-		d.ascend(p.w, p.graph, func(int32, []int32, int64) {
+	for range min(p.ascents, len(p.Terminals)) {
+		d := dual.NewSolution(p.w, p.Graph, p.AnyTerminal(p.w))
+		d.Ascend(p.w, p.Graph, func(int32, []int32, int64) {
 			// A long ascent shows its progress, in case time runs out before it ends.
-			if d.bound() > p.bound+p.bound/reportShare+reportStep {
-				p.raise(d.bound())
+			if d.Bound() > p.bound+p.bound/reportShare+reportStep {
+				p.raise(d.Bound())
 			}
 		})
-		p.raise(d.bound())
+		p.raise(d.Bound())
 		if p.closed() || p.tooLarge() {
 			break
 		}
-		if d.value > best {
-			root, best = d.root, d.value
+		if d.Value > best {
+			root, best = d.Root, d.Value
 		}
-		p.learn(d, func() tree { return d.tree(p.w, p.graph) })
+		p.learn(d, func() graph.Tree { return d.Tree(p.w, p.Graph) })
 		if p.closed() || p.lost(ascentShare) {
 			break
 		}
@@ -207,21 +216,21 @@ const (
 )
 
 // relax works on the linear programme until it stalls or has done its job.
-func (p *proof) relax(root int32) *relaxation {
-	r := newRelaxation(p.w, p.graph, root, p.dropped)
-	s := newSeparator(r)
+func (p *proof) relax(root int32) *dual.Relaxation {
+	r := dual.NewRelaxation(p.w, p.Graph, root, p.dropped)
+	s := dual.NewSeparator(r)
 	var mark int64
 	for stalled := 0; stalled < p.patience && !p.closed() && !p.lost(relaxShare); stalled++ {
 		for range roundsPerTurn {
-			s.round()
-			p.raise(r.dual.bound())
+			s.Round()
+			p.raise(r.Dual.Bound())
 			if p.closed() {
 				return r
 			}
 		}
-		p.learn(r.dual, r.tree)
-		if gap := int64(p.dearest())*unit - mark; r.dual.value-mark > max(gap, 0)/progressShare {
-			mark, stalled = r.dual.value, -1
+		p.learn(r.Dual, r.Tree)
+		if gap := int64(p.dearest())*dual.Unit - mark; r.Dual.Value-mark > max(gap, 0)/progressShare {
+			mark, stalled = r.Dual.Value, -1
 		}
 	}
 	return r
@@ -234,32 +243,32 @@ func (p *proof) relax(root int32) *relaxation {
 const (
 	beamGrowth  = 4
 	beamHorizon = 4
-	nearMiss    = unit / 8
+	nearMiss    = dual.Unit / 8
 )
 
-// searchFrontiers runs searches with ever wider beams, for as long as they promise a proof and
+// SearchFrontiers runs searches with ever wider beams, for as long as they promise a proof and
 // the memory lasts.
-func (p *proof) searchFrontiers(r *relaxation) (bound int) {
+func (p *proof) searchFrontiers(r *dual.Relaxation) (bound int) {
 	if p.firstBeam == 0 {
 		return 0
 	}
-	p.w.attempt(unlimited, func() {
-		o, found := frontierOrder(p.w, p.graph)
+	p.w.Attempt(work.Unlimited, func() {
+		o, found := dp.FrontierOrder(p.w, p.Graph)
 		if !found {
 			return
 		}
-		stages, reached := plan(p.w, p.graph, o, r.undirected()), r.dual.value
+		stages, reached := dp.Plan(p.w, p.Graph, o, r.Undirected()), r.Dual.Value
 		for beam := p.firstBeam; beam <= p.maxBeam; beam *= beamGrowth {
-			inside, value := searchFrontiers(p.w, p.graph, stages, beam, p.dearest)
+			inside, value := dp.SearchFrontiers(p.w, p.Graph, stages, beam, p.dearest)
 			gain := max(0, value-reached)
 			reached += gain
-			bound = roundUp(reached)
+			bound = dual.RoundUp(reached)
 			if inside != nil {
-				p.goal.offer(p.w, p.span(p.w, inside))
-				p.ruleOut(r.dual)
+				p.goal.offer(p.w, p.Span(p.w, inside))
+				p.ruleOut(r.Dual)
 			}
 			p.raise(bound)
-			promising := int64(p.dearest())*unit-reached <= max(nearMiss, beamHorizon*gain)
+			promising := int64(p.dearest())*dual.Unit-reached <= max(nearMiss, beamHorizon*gain)
 			if p.closed() || p.lost(restartShare) || !promising && inside == nil && beam > p.firstBeam {
 				return
 			}
@@ -270,29 +279,29 @@ func (p *proof) searchFrontiers(r *relaxation) (bound int) {
 
 // branch searches the trees with a vertex, and then those without it.
 func (p *proof) branch(pivot int32) (bound int) {
-	r := reducerOf(p.w, p.graph, p.dropped)
-	r.require(pivot)
-	with := p.descend(p.w, p.graph, r, branchGoal{p.goal, p.bound}, p.quickFSTs)
+	r := reduce.FromGraph(p.w, p.Graph, p.dropped)
+	r.Require(pivot)
+	with := p.descend(p.w, p.Graph, r, branchGoal{p.goal, p.bound}, p.quickFSTs)
 	if p.closed() {
 		return p.bound
 	}
-	r = reducerOf(p.w, p.graph, p.dropped)
-	r.exclude(pivot)
-	without := p.descend(p.w, p.graph, r, branchGoal{p.goal, min(with, p.ruledOut)}, p.quickFSTs)
+	r = reduce.FromGraph(p.w, p.Graph, p.dropped)
+	r.Exclude(pivot)
+	without := p.descend(p.w, p.Graph, r, branchGoal{p.goal, min(with, p.ruledOut)}, p.quickFSTs)
 	return min(with, without)
 }
 
 // descend reduces a part of g, proves each block that is left, and returns a cost
 // that every tree of that part reaches.
-func (t *tuning) descend(w *worker, g *graph, r *reducer, goal goal, effort int64) (bound int) {
-	defer w.release(r.held)
-	reduced := r.reduce(effort)
+func (t *tuning) descend(w *work.Worker, g *graph.Graph, r *reduce.Reducer, goal goal, effort int64) (bound int) {
+	defer w.Release(r.Held)
+	reduced := r.Reduce(effort)
 	if reduced == nil {
-		return endless
+		return graph.Endless
 	}
 	s := newSum(w, goal, g, reduced)
-	for i, b := range reduced.blocks {
-		s.terms[i].raise(t.prove(w, b.graph, &s.terms[i]))
+	for i, b := range reduced.Blocks {
+		s.terms[i].raise(t.prove(w, b.Graph, &s.terms[i]))
 	}
 	return s.bound
 }

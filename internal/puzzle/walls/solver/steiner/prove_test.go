@@ -3,6 +3,10 @@ package steiner
 import (
 	"fmt"
 	"testing"
+
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/steinertest"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 )
 
 // Each way leaves out the techniques that would get there first, and the heuristics.
@@ -19,10 +23,10 @@ func TestEachWayToProveFindsTheOptimum(t *testing.T) {
 	for name, way := range ways {
 		way.maxRelaxedEdges = standard.maxRelaxedEdges
 		t.Run(name, func(t *testing.T) {
-			someSamples(t, 3, func(w *worker, s sample) error {
-				g := s.graph(w)
-				cutoffs := []int{s.optimum, s.optimum + 1, s.optimum + 2, endless}
-				goal := newReferee(g, s.optimum, cutoffs[w.random.IntN(len(cutoffs))])
+			steinertest.SomeSamples(t, 3, func(w *work.Worker, s steinertest.Sample) error {
+				g := s.Graph(w)
+				cutoffs := []int{s.Optimum, s.Optimum + 1, s.Optimum + 2, graph.Endless}
+				goal := newReferee(g, s.Optimum, cutoffs[w.Random.IntN(len(cutoffs))])
 				return goal.verdict(way.prove(w, g, goal))
 			})
 		})
@@ -31,16 +35,16 @@ func TestEachWayToProveFindsTheOptimum(t *testing.T) {
 
 func TestAGraphThatIsTooLargeStaysOpen(t *testing.T) {
 	open := 0
-	eachSample(t, func(w *worker, s sample) error {
-		g := s.graph(w)
-		goal := newReferee(g, s.optimum, endless)
+	steinertest.EachSample(t, func(w *work.Worker, s steinertest.Sample) error {
+		g := s.Graph(w)
+		goal := newReferee(g, s.Optimum, graph.Endless)
 		way := standard
 		way.maxRelaxedEdges = 0
 		bound := way.prove(w, g, goal)
-		if bound != goal.bound || goal.limit != endless {
+		if bound != goal.bound || goal.limit != graph.Endless {
 			return fmt.Errorf("the proof returned %d after reporting %d, and went on to a tree of %d", bound, goal.bound, goal.limit)
 		}
-		if bound < s.optimum {
+		if bound < s.Optimum {
 			open++
 		}
 		return goal.fault
@@ -52,15 +56,15 @@ func TestAGraphThatIsTooLargeStaysOpen(t *testing.T) {
 
 func TestProofCutShortClaimsNothingFalse(t *testing.T) {
 	cut := 0
-	eachSample(t, func(w *worker, s sample) error {
-		g := s.graph(w)
-		goal := newReferee(g, s.optimum, endless)
-		free := w.random.Int64N(1 << 15)
-		w.free.Store(free)
+	steinertest.EachSample(t, func(w *work.Worker, s steinertest.Sample) error {
+		g := s.Graph(w)
+		goal := newReferee(g, s.Optimum, graph.Endless)
+		free := w.Random.Int64N(1 << 15)
+		w.Free.Store(free)
 		bound := 0
-		finished := w.attempt(w.random.Int64N(1<<16), func() { bound = standard.prove(w, g, goal) })
-		if w.free.Load() != free {
-			return fmt.Errorf("%d bytes were not released", free-w.free.Load())
+		finished := w.Attempt(w.Random.Int64N(1<<16), func() { bound = standard.prove(w, g, goal) })
+		if w.Free.Load() != free {
+			return fmt.Errorf("%d bytes were not released", free-w.Free.Load())
 		}
 		if finished {
 			return goal.verdict(bound)
@@ -68,7 +72,7 @@ func TestProofCutShortClaimsNothingFalse(t *testing.T) {
 		cut++
 		return goal.fault
 	})
-	if cut < len(samples)/10 {
-		t.Errorf("only %d of %d proofs were cut short", cut, len(samples))
+	if cut < len(steinertest.Samples)/10 {
+		t.Errorf("only %d of %d proofs were cut short", cut, len(steinertest.Samples))
 	}
 }

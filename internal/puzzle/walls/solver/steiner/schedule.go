@@ -1,6 +1,10 @@
 package steiner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
+)
 
 // Workers prove the subproblems in line, smallest first. A proof that runs out of work
 // is lost, so it would be best never to limit one. But some subproblems have no proof in
@@ -13,20 +17,20 @@ import "slices"
 const retryGrowth = 4
 
 // work is one worker's life.
-func (inc *incumbent) work(w *worker) {
+func (inc *incumbent) work(w *work.Worker) {
 	improvers := map[*subproblem]*improver{}
-	for going := true; going && !w.meter.Stopped(); {
+	for going := true; going && !w.Meter.Stopped(); {
 		p, allowed := inc.nextToProve(inc.firstProof)
 		if p == nil {
 			going = inc.improve(w, improvers, 1)
 			continue
 		}
-		began := w.work
-		w.crowded = false
-		finished := w.attempt(allowed, func() { p.raise(inc.prove(w, p.graph, p)) })
+		began := w.Spent
+		w.Crowded = false
+		finished := w.Attempt(allowed, func() { p.raise(inc.prove(w, p.Graph, p)) })
 		// A proof that had the work that it needed, and all the memory, would only end so again.
-		spent := w.work - began
-		again := !finished && (spent > allowed || w.crowded)
+		spent := w.Spent - began
+		again := !finished && (spent > allowed || w.Crowded)
 		if again {
 			inc.improve(w, improvers, spent+1)
 		}
@@ -36,9 +40,9 @@ func (inc *incumbent) work(w *worker) {
 
 // improve takes turns on the subproblems' trees for about so much work, and reports whether
 // there is more to do. The improvers keep what the worker has learnt of each subproblem.
-func (inc *incumbent) improve(w *worker, improvers map[*subproblem]*improver, work int64) (more bool) {
+func (inc *incumbent) improve(w *work.Worker, improvers map[*subproblem]*improver, limit int64) (more bool) {
 	more = inc.heuristics
-	for until := w.work + work; more && w.work < until; {
+	for until := w.Spent + limit; more && w.Spent < until; {
 		p := inc.nextToImprove()
 		if p == nil {
 			return false
@@ -46,9 +50,9 @@ func (inc *incumbent) improve(w *worker, improvers map[*subproblem]*improver, wo
 		if improvers[p] == nil {
 			improvers[p] = newImprover(w, p)
 		}
-		began := w.work
-		more = w.attempt(unlimited, improvers[p].turn)
-		p.tend(w.work - began)
+		began := w.Spent
+		more = w.Attempt(work.Unlimited, improvers[p].turn)
+		p.tend(w.Spent - began)
 	}
 	return more
 }
@@ -65,11 +69,11 @@ func (inc *incumbent) nextToProve(effort int64) (p *subproblem, allowed int64) {
 	if p.allowed == 0 {
 		inc.begun = append(inc.begun, p)
 	}
-	p.allowed = min(max(retryGrowth*p.allowed, effort*int64(len(p.arcs)/2), 1), unlimited/retryGrowth)
+	p.allowed = min(max(retryGrowth*p.allowed, effort*int64(len(p.Arcs)/2), 1), work.Unlimited/retryGrowth)
 	p.unlimited = len(inc.line) == 0 && inc.unbound > 1
 	if p.unlimited {
 		inc.unbound--
-		return p, unlimited
+		return p, work.Unlimited
 	}
 	return p, p.allowed
 }
@@ -103,8 +107,8 @@ func (inc *incumbent) nextToImprove() (neediest *subproblem) {
 }
 
 // tend records work on a subproblem's tree.
-func (p *subproblem) tend(work int64) {
+func (p *subproblem) tend(spent int64) {
 	p.incumbent.mu.Lock()
 	defer p.incumbent.mu.Unlock()
-	p.tended += work
+	p.tended += spent
 }

@@ -4,6 +4,13 @@ import (
 	"context"
 	"testing"
 	"time"
+
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/heuristic"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/reduce"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/steinertest"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 )
 
 // hardSubproblems returns an incumbent for two workers, with so many subproblems that have a
@@ -11,7 +18,7 @@ import (
 func hardSubproblems(count int) *incumbent {
 	inc := &incumbent{unbound: 2}
 	for range count {
-		inc.line = append(inc.line, &subproblem{block: &block{graph: &graph{arcs: make([]arc, 20)}}, incumbent: inc, best: tree{cost: 5}})
+		inc.line = append(inc.line, &subproblem{Block: &reduce.Block{Graph: &graph.Graph{Arcs: make([]graph.Arc, 20)}}, incumbent: inc, best: graph.Tree{Cost: 5}})
 	}
 	return inc
 }
@@ -57,30 +64,30 @@ func TestImprovingIsSharedAmongTheSubproblems(t *testing.T) {
 // lender is a Reporter that gives a worker back its memory at the first answer.
 type lender struct {
 	audit
-	w *worker
+	w *work.Worker
 }
 
-func (l *lender) Answer(Set) { l.w.free.Store(l.w.pool) }
+func (l *lender) Answer(container.Set) { l.w.Free.Store(l.w.Pool) }
 
 func TestAProofThatOthersCrowdedOutIsTriedAgain(t *testing.T) {
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
-	w := testWorker(ctx, 0, 1<<30)
-	ring := instance{terminal: filled(300, true)}
+	w := steinertest.NewWorker(ctx, 0, 1<<30)
+	ring := steinertest.Instance{Terminal: container.Filled(300, true)}
 	for v := range int32(300 * 20) {
-		ring.edges = append(ring.edges, edge{u: v % 300, v: (v + 1) % 300, cost: 1})
+		ring.Edges = append(ring.Edges, graph.Edge{U: v % 300, V: (v + 1) % 300, Cost: 1})
 	}
-	blocks, _ := fullReducer(w, ring.graph(w)).split()
+	blocks, _ := fullReducer(w, ring.Graph(w)).Split()
 	inc := &incumbent{report: &audit{}, unbound: 2, missing: 2}
-	p := &subproblem{block: blocks[0], incumbent: inc, best: tree{cost: endless}}
-	p.offer(w, plainTree(w, p.graph))
+	p := &subproblem{Block: blocks[0], incumbent: inc, best: graph.Tree{Cost: graph.Endless}}
+	p.offer(w, heuristic.PlainTree(w, p.Graph))
 	inc.line, inc.report, inc.missing = []*subproblem{p}, &lender{w: w}, 0
 
 	// The worker's own memory is enough for a turn on the tree, but not for a proof,
 	// which grows with the edges.
-	w.release(0)
-	w.own, w.pool = int64(turnBytes(p)), 1<<30
-	w.free.Store(0)
+	w.Release(0)
+	w.Own, w.Pool = int64(turnBytes(p)), 1<<30
+	w.Free.Store(0)
 	way := standard
 	way.quickTables, inc.tuning = 0, &way
 	inc.work(w)

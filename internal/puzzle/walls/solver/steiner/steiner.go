@@ -4,6 +4,18 @@
 //
 // It knows nothing of grids. The search reduces the graph and cuts it into subproblems.
 // Workers then prove subproblems, or improve the trees of those that resist.
+//
+// This package is that search: presolve.go has the first reduction, schedule.go shares out
+// the work, prove.go is the branch and bound, and improve.go the local search. The techniques
+// are in the packages below it, where each file says why its own is safe:
+//
+//	reduce     the tests that make a graph smaller, and its blocks
+//	fst        the full Steiner trees that an optimal tree may need
+//	dual       lower bounds
+//	dp         dynamic programming over separators
+//	heuristic  good trees
+//
+// They stand on the packages graph, container and work.
 package steiner
 
 import (
@@ -14,11 +26,13 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
 // MaxVertices is the most vertices of a Problem.
-const MaxVertices = maxItems
+const MaxVertices = container.MaxItems
 
 // Problem is a graph in which some tree connects the terminals.
 type Problem struct {
@@ -35,7 +49,7 @@ type Problem struct {
 // counts leave out the terminals.
 type Reporter interface {
 	// Answer receives vertices that connect the terminals. It must copy them to keep them.
-	Answer(vertices Set)
+	Answer(vertices container.Set)
 	// Bound receives a count that every answer reaches.
 	Bound(count int)
 }
@@ -62,9 +76,9 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	free.Store(budget.Bytes())
 	var inc *incumbent
 	err := runWorkers(ctx, budget, 1, func(_ int, meter *search.Meter) {
-		w := newWorker(meter, 0, &free)
+		w := work.New(meter, 0, &free)
 		var held int64
-		w.attempt(unlimited, func() { inc, held = t.newIncumbent(w, p, report), w.held })
+		w.Attempt(work.Unlimited, func() { inc, held = t.newIncumbent(w, p, report), w.Held })
 		free.Add(-held) // the incumbent outlives the attempt
 	})
 	if inc == nil || len(inc.subproblems) == 0 {
@@ -72,7 +86,7 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	}
 	// Each worker keeps what it needs to improve any subproblem, whatever a proof takes.
 	// More than the fewest workers may keep only half of the memory between them.
-	own := int64(turnBytes(slices.MaxFunc(inc.subproblems, func(p, q *subproblem) int { return int(p.size() - q.size()) })))
+	own := int64(turnBytes(slices.MaxFunc(inc.subproblems, func(p, q *subproblem) int { return int(p.Size() - q.Size()) })))
 	count := max(minWorkers, min(int64(budget.Workers()), maxWorkers, free.Load()/(2*own)))
 	if own*count > free.Load() {
 		own = 0 // the first to ask has it
@@ -81,22 +95,22 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	inc.unbound = int(count)
 	pool := free.Load()
 	return runWorkers(ctx, budget, int(count), func(i int, meter *search.Meter) {
-		w := newWorker(meter, uint64(i+1), &free)
-		w.own, w.pool = own, pool
+		w := work.New(meter, uint64(i+1), &free)
+		w.Own, w.Pool = own, pool
 		inc.work(w)
 	})
 }
 
 // runWorkers runs so many workers side by side. A contradiction in one stops them
 // all, and is returned.
-func runWorkers(ctx context.Context, budget search.Budget, count int, work func(i int, meter *search.Meter)) error {
+func runWorkers(ctx context.Context, budget search.Budget, count int, run func(i int, meter *search.Meter)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	faults := make([]error, count)
 	workers := make([]func(*search.Meter), count)
 	for i := range workers {
 		workers[i] = func(meter *search.Meter) {
-			faults[i] = catchContradiction(func() { work(i, meter) })
+			faults[i] = work.Catch(func() { run(i, meter) })
 			if faults[i] != nil {
 				stop()
 			}

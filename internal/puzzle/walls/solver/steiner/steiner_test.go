@@ -9,19 +9,22 @@ import (
 	"testing"
 	"time"
 
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/steinertest"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
 // unitCosts returns the instance as a Problem, with each edge cut into steps of 1.
-func (in instance) unitCosts() Problem {
-	terminal := slices.Clone(in.terminal)
+func unitCosts(in steinertest.Instance) Problem {
+	terminal := slices.Clone(in.Terminal)
 	var steps [][2]int32
-	for _, e := range in.edges {
-		for range e.cost - 1 {
-			steps = append(steps, [2]int32{e.u, int32(len(terminal))})
-			e.u, terminal = int32(len(terminal)), append(terminal, false)
+	for _, e := range in.Edges {
+		for range e.Cost - 1 {
+			steps = append(steps, [2]int32{e.U, int32(len(terminal))})
+			e.U, terminal = int32(len(terminal)), append(terminal, false)
 		}
-		steps = append(steps, [2]int32{e.u, e.v})
+		steps = append(steps, [2]int32{e.U, e.V})
 	}
 	return Problem{Terminal: terminal, Edges: func(yield func(u, v int32) bool) {
 		for _, step := range steps {
@@ -41,16 +44,16 @@ type audit struct {
 
 func (a *audit) Bound(count int) { a.bound = max(a.bound, count) }
 
-func (a *audit) Answer(vertices Set) {
+func (a *audit) Answer(vertices container.Set) {
 	inside := slices.Clone(a.problem.Terminal)
 	for v := range vertices.All() {
 		inside[v] = true
 	}
-	var edges []edge
+	var edges []graph.Edge
 	for u, v := range a.problem.Edges {
-		edges = append(edges, edge{u: u, v: v})
+		edges = append(edges, graph.Edge{U: u, V: v})
 	}
-	if spanningCost(edges, inside) == endless {
+	if steinertest.SpanningCost(edges, inside) == graph.Endless {
 		a.fault = errors.New("an answer does not connect the terminals")
 	}
 	a.answer = min(a.answer, vertices.Len())
@@ -72,18 +75,18 @@ func anyTuning(random *rand.Rand) *tuning {
 // checkSolve solves a few instances that share a terminal, with any tuning and budget.
 func checkSolve(ctx context.Context, seed uint64) error {
 	random := rand.New(rand.NewPCG(seed, 3))
-	in, want := instance{terminal: []bool{true}}, 0
+	in, want := steinertest.Instance{Terminal: []bool{true}}, 0
 	for range 1 + random.IntN(3) {
-		part := []func(*rand.Rand) instance{lattice, tangle, cover, cover}[random.IntN(4)](random)
-		want += part.optimum() + 1
-		base := int32(len(in.terminal))
-		in.terminal = append(in.terminal, part.terminal...)
-		in.edges = append(in.edges, edge{u: 0, v: base + part.having(true)[0], cost: 1})
-		for _, e := range part.edges {
-			in.edges = append(in.edges, edge{u: base + e.u, v: base + e.v, cost: e.cost})
+		part := []func(*rand.Rand) steinertest.Instance{steinertest.Lattice, steinertest.Tangle, steinertest.Cover, steinertest.Cover}[random.IntN(4)](random)
+		want += part.Optimum() + 1
+		base := int32(len(in.Terminal))
+		in.Terminal = append(in.Terminal, part.Terminal...)
+		in.Edges = append(in.Edges, graph.Edge{U: 0, V: base + part.Having(true)[0], Cost: 1})
+		for _, e := range part.Edges {
+			in.Edges = append(in.Edges, graph.Edge{U: base + e.U, V: base + e.V, Cost: e.Cost})
 		}
 	}
-	want -= len(in.having(true)) - 1
+	want -= len(in.Having(true)) - 1
 
 	t, budget := anyTuning(random), search.Budget{Cores: search.NewCores(1 + random.IntN(4))}
 	if random.IntN(4) == 0 {
@@ -96,7 +99,7 @@ func checkSolve(ctx context.Context, seed uint64) error {
 	}
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	report := &audit{problem: in.unitCosts(), answer: endless}
+	report := &audit{problem: unitCosts(in), answer: graph.Endless}
 	report.problem.FSTsListed = random.IntN(3) == 0
 	err := errors.Join(t.solve(ctx, budget, report.problem, report), report.fault)
 	if err != nil || report.bound > want || report.answer < want || mustClose && report.bound != report.answer {
@@ -106,7 +109,7 @@ func checkSolve(ctx context.Context, seed uint64) error {
 }
 
 func TestAnyTuningAndBudgetGiveTrueReports(t *testing.T) {
-	for seed := range uint64(trials(600)) {
+	for seed := range uint64(steinertest.Trials(600)) {
 		if err := checkSolve(t.Context(), seed); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
