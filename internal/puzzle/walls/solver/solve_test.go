@@ -224,11 +224,14 @@ func TestEveryHardSubproblemGetsItsTurn(t *testing.T) {
 	})
 }
 
-func TestAGridPastAnyProofStillImproves(t *testing.T) {
-	g := knights(280)
-	first := solve(ended(), t, g, Options{MaxBreaks: NoCap})
-	// The memory is too little for listing FSTs, and the graph too large for a relaxation.
-	watch(t, g, search.Budget{Memory: 48 << 20}, func(r Result) bool {
-		return len(r.Breaks) < len(first.Breaks)*49/50
-	})
+func TestAGridThatIsTooLargeToReduceStillImproves(t *testing.T) {
+	for _, moves := range []Moves{Sides, SidesAndCorners} {
+		g := noise(seeded(7), 300, 300, 0.03)
+		g.moves = moves
+		first := solve(ended(), t, g, Options{MaxBreaks: NoCap})
+		// As much for each cell as the largest grid has by default, and a turn of the local search.
+		watch(t, g, search.Budget{Memory: search.DefaultMemory/MaxCells*int64(len(g.cells)) + 6<<20}, func(r Result) bool {
+			return len(r.Breaks) < len(first.Breaks)*49/50
+		})
+	}
 }

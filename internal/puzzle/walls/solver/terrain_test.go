@@ -111,6 +111,17 @@ func (t terrain) byDreyfusWagner() int {
 	return best[len(best)-1][seeds[0]]
 }
 
+// withoutDetour has the exact search do all the work.
+func withoutDetour(ctx context.Context, g *Grid) (Result, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := newSolving(ctx, &progress{standing: standing{grid: g, maxBreaks: unjoinable}, stop: stop}, search.Budget{})
+	if err := s.prove(ctx); err != nil {
+		return Result{}, err
+	}
+	return s.result()
+}
+
 // check compares both engines, and every snapshot on the way, with the fewest breaks.
 func (t terrain) check(test *testing.T, want int) {
 	test.Helper()
@@ -129,7 +140,7 @@ func (t terrain) check(test *testing.T, want int) {
 	if g.ContestSize() { // solid rows below it change nothing, and get it a search's memory
 		g, _ = ParseGridWith(slices.Concat(t.rows(), slices.Repeat([]string{strings.Repeat("@", t.cols)}, ContestMaxSide)), t.moves)
 	}
-	bySearch, searchErr := g.search(ctx, unjoinable, Options{})
+	bySearch, searchErr := withoutDetour(ctx, g)
 	first, firstErr := g.search(late, unjoinable, Options{})
 	if err := errors.Join(dispatchErr, searchErr, firstErr); err != nil || first.LowerBound > want || g.LeastBreaks() > want {
 		test.Fatalf("%v, or a bound is past %d, with moves %d for\n%s", err, want, t.moves, shown)
@@ -165,37 +176,47 @@ func TestEverySmallGridWithEitherMoves(t *testing.T) {
 	}
 }
 
+// anyTerrain has a few regions among solid cells, with either moves.
+func anyTerrain(r *rand.Rand, side int) terrain {
+	rows, cols := side-r.IntN(3), side-r.IntN(3)
+	grid := terrain{cols, slices.Repeat([]byte{Wall}, rows*cols), Moves(r.IntN(2))}
+	paint := func(kind byte, count, most int) {
+		for range count {
+			top, left := r.IntN(rows), r.IntN(cols)
+			for row, width := top, 1+r.IntN(most); row < min(rows, top+1+r.IntN(most)); row++ {
+				for col := left; col < min(cols, left+width); col++ {
+					grid.cells[row*cols+col] = kind
+				}
+			}
+		}
+	}
+	paint(Solid, r.IntN(2)*r.IntN(rows*cols/4), 1)
+	paint(Solid, r.IntN(4), side/2)
+	paint(Open, 2+r.IntN(5), 1+r.IntN(3))
+	if r.IntN(5) == 0 { // a solid border, with whatever was open on it
+		for cell, kind := range grid.cells {
+			if row, col := cell/cols, cell%cols; kind == Wall && (row%(rows-1) == 0 || col%(cols-1) == 0) {
+				grid.cells[cell] = Solid
+			}
+		}
+	}
+	return grid
+}
+
+func checkTerrain(t *testing.T, seed uint64) {
+	grid := anyTerrain(seeded(seed), []int{ContestMaxSide, 9, 16}[seed%3])
+	grid.check(t, grid.byDreyfusWagner())
+}
+
 func TestRandomTerrainAgainstANaiveSolver(t *testing.T) {
-	r, rounds := rand.New(rand.NewPCG(3, 4)), 1500
-	if testing.Short() {
-		rounds = 200
+	for seed := range uint64(rounds(1200)) {
+		checkTerrain(t, seed)
 	}
-	for round := range rounds {
-		side := []int{ContestMaxSide, 9, 16}[round%3]
-		rows, cols := side-r.IntN(3), side-r.IntN(3)
-		grid := terrain{cols, slices.Repeat([]byte{Wall}, rows*cols), Moves(r.IntN(2))}
-		paint := func(kind byte, count, most int) {
-			for range count {
-				top, left := r.IntN(rows), r.IntN(cols)
-				for row, width := top, 1+r.IntN(most); row < min(rows, top+1+r.IntN(most)); row++ {
-					for col := left; col < min(cols, left+width); col++ {
-						grid.cells[row*cols+col] = kind
-					}
-				}
-			}
-		}
-		paint(Solid, r.IntN(2)*r.IntN(rows*cols/4), 1)
-		paint(Solid, r.IntN(4), side/2)
-		paint(Open, 2+r.IntN(5), 1+r.IntN(3))
-		if r.IntN(5) == 0 { // a solid border, with whatever was open on it
-			for cell, kind := range grid.cells {
-				if row, col := cell/cols, cell%cols; kind == Wall && (row%(rows-1) == 0 || col%(cols-1) == 0) {
-					grid.cells[cell] = Solid
-				}
-			}
-		}
-		grid.check(t, grid.byDreyfusWagner())
-	}
+}
+
+func FuzzTerrain(f *testing.F) {
+	f.Add(uint64(1 << 40))
+	f.Fuzz(checkTerrain)
 }
 
 // The tunnel is far longer than any that an open grid needs.

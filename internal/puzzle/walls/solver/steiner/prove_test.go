@@ -7,6 +7,7 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/steinertest"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
+	"github.com/puzzled/puzzled/internal/search"
 )
 
 // Each way leaves out the techniques that would get there first, and the heuristics.
@@ -74,5 +75,21 @@ func TestProofCutShortClaimsNothingFalse(t *testing.T) {
 	})
 	if cut < len(steinertest.Samples)/10 {
 		t.Errorf("only %d of %d proofs were cut short", cut, len(steinertest.Samples))
+	}
+}
+
+// A graph that was too large to reduce may have parts that no terminal reaches.
+func TestAProofNeedsNoReductionFirst(t *testing.T) {
+	for seed := range uint64(steinertest.Trials(300)) {
+		w := steinertest.NewWorker(t.Context(), seed, search.DefaultMemory)
+		in, way := kings(w.Random), anyTuning(w.Random)
+		last := int32(len(in.Terminal))
+		in.Terminal, in.Edges = append(in.Terminal, false, false), append(in.Edges, graph.Edge{U: last, V: last + 1, Cost: 1})
+		g := in.Graph(w)
+		goal := newReferee(g, in.Optimum(), graph.Endless)
+		way.maxRelaxedEdges = standard.maxRelaxedEdges
+		if err := goal.verdict(way.prove(w, g, goal)); err != nil {
+			t.Fatalf("seed %d: %v, with %+v on %v", seed, err, *way, in)
+		}
 	}
 }

@@ -72,12 +72,16 @@ func anyTuning(random *rand.Rand) *tuning {
 	}
 }
 
+func kings(random *rand.Rand) steinertest.Instance {
+	return steinertest.Kings(random, 4+random.Int32N(4), 4+random.Int32N(4), 3+random.IntN(4))
+}
+
 // checkSolve solves a few instances that share a terminal, with any tuning and budget.
 func checkSolve(ctx context.Context, seed uint64) error {
 	random := rand.New(rand.NewPCG(seed, 3))
 	in, want := steinertest.Instance{Terminal: []bool{true}}, 0
 	for range 1 + random.IntN(3) {
-		part := []func(*rand.Rand) steinertest.Instance{steinertest.Lattice, steinertest.Tangle, steinertest.Cover, steinertest.Cover}[random.IntN(4)](random)
+		part := []func(*rand.Rand) steinertest.Instance{steinertest.Lattice, steinertest.Tangle, steinertest.Cover, steinertest.Cover, kings, kings}[random.IntN(6)](random)
 		want += part.Optimum() + 1
 		base := int32(len(in.Terminal))
 		in.Terminal = append(in.Terminal, part.Terminal...)
@@ -147,5 +151,18 @@ func TestAContradictionStopsEveryWorker(t *testing.T) {
 	})
 	if !errors.Is(err, search.ErrUnsound) || ctx.Err() != nil {
 		t.Errorf("got %v, and the context says %v", err, ctx.Err())
+	}
+}
+
+func TestAProblemThatIsTooLargeToReduceIsLeftWhole(t *testing.T) {
+	in := steinertest.Kings(rand.New(rand.NewPCG(1, 1)), 40, 40, 60)
+	p := unitCosts(in)
+	for _, p.FSTsListed = range []bool{false, true} {
+		w := steinertest.NewWorker(t.Context(), 0, 2*int64(graph.Bytes(len(in.Terminal), len(in.Edges))))
+		report := &audit{problem: p, answer: graph.Endless}
+		inc := standard.newIncumbent(w, p, report)
+		if len(inc.subproblems) != 1 || len(inc.subproblems[0].Arcs) != 2*len(in.Edges) || report.fault != nil || report.answer == graph.Endless {
+			t.Errorf("got %d subproblems, the answer %d and %v", len(inc.subproblems), report.answer, report.fault)
+		}
 	}
 }

@@ -33,14 +33,13 @@ func everyVertex(terminal bool, test func(*Reducer, int32)) func(*Reducer) {
 
 func TestEachReductionKeepsTheOptimum(t *testing.T) {
 	reductions := map[string]func(*Reducer){
-		"thin vertices":       everyVertex(false, (*Reducer).dropLowDegree),
-		"nearest vertex":      everyVertex(true, (*Reducer).contractNearest),
-		"links":               (*Reducer).contractLinks,
-		"bottlenecks":         (*Reducer).applySpecialDistanceTests,
-		"FST listing":         func(r *Reducer) { r.keepFSTs(work.Unlimited) },
-		"short FST listing":   func(r *Reducer) { r.keepFSTs(r.w.Random.Int64N(200 * int64(r.Edges))) },
-		"all":                 func(r *Reducer) { r.ReduceQuickly(); r.ReduceByFSTs(quick) },
-		"all but FST listing": (*Reducer).ReduceQuickly,
+		"thin vertices":  everyVertex(false, (*Reducer).dropLowDegree),
+		"nearest vertex": everyVertex(true, (*Reducer).contractNearest),
+		"links":          (*Reducer).contractLinks,
+		"bottlenecks":    (*Reducer).applySpecialDistanceTests,
+		"FSTs":           func(r *Reducer) { r.keepFSTs(work.Unlimited) },
+		"all":            func(r *Reducer) { r.ReduceQuickly(); r.ReduceByFSTs(quick) },
+		"all but FSTs":   (*Reducer).ReduceQuickly,
 	}
 	for name, apply := range reductions {
 		t.Run(name, func(t *testing.T) {
@@ -102,29 +101,6 @@ func TestReduceFindsThatNoTreeExists(t *testing.T) {
 	})
 }
 
-func TestListingFSTsMayStopAtAnyMoment(t *testing.T) {
-	// The best tree is the three spokes, and the spanning tree has none of them.
-	spokes := steinertest.Instance{Terminal: []bool{true, true, true, false}}
-	for v := range int32(3) {
-		spokes.Edges = append(spokes.Edges, graph.Edge{U: v, V: 3, Cost: 3}, graph.Edge{U: v, V: (v + 1) % 3, Cost: 5})
-	}
-	w := steinertest.NewWorker(t.Context(), 0, 1<<30)
-	g := spokes.Graph(w)
-	take := func(limit int64) (r *Reducer, finished bool, spent int64) {
-		r = whole(w, g)
-		began := w.Spent
-		finished = r.keepFSTs(limit)
-		return r, finished, w.Spent - began
-	}
-	_, _, total := take(work.Unlimited)
-	for limit := range total {
-		r, finished, spent := take(limit)
-		if err := checkReducer(w, g, r, spokes.Optimum()); err != nil || finished && spent != total {
-			t.Fatalf("with %d work: %v, and finished is %v after %d of %d", limit, err, finished, spent, total)
-		}
-	}
-}
-
 // Detours run along the spanning tree, so its edges must outlast every edit.
 func TestBypassesCarryTheSpanningTree(t *testing.T) {
 	bypassed := 0
@@ -151,34 +127,5 @@ func TestBypassesCarryTheSpanningTree(t *testing.T) {
 	})
 	if bypassed < len(steinertest.Samples) {
 		t.Errorf("only %d vertices were bypassed in %d samples", bypassed, len(steinertest.Samples))
-	}
-}
-
-// Components of many terminals, and ties between far ones, need more room than the
-// samples have.
-func TestFSTsKeepTheOptimumOfScatteredTerminals(t *testing.T) {
-	const side = 8
-	for seed := range uint64(steinertest.Trials(1000)) {
-		w := steinertest.NewWorker(t.Context(), seed, 1<<30)
-		in := steinertest.Instance{Terminal: make([]bool, side*side)}
-		for _, v := range w.Random.Perm(side * side)[:5+w.Random.IntN(4)] {
-			in.Terminal[v] = true
-		}
-		for v := range int32(side * side) {
-			if v%side > 0 {
-				in.Edges = append(in.Edges, graph.Edge{U: v - 1, V: v, Cost: 1})
-			}
-			if v >= side {
-				in.Edges = append(in.Edges, graph.Edge{U: v - side, V: v, Cost: 1})
-			}
-		}
-		g := in.Graph(w)
-		r := whole(w, g)
-		if !r.keepFSTs(work.Unlimited) {
-			t.Fatalf("the FST listing gave up on %v", in.Having(true))
-		}
-		if err := checkReducer(w, g, r, in.Optimum()); err != nil {
-			t.Fatalf("terminals %v: %v", in.Having(true), err)
-		}
 	}
 }

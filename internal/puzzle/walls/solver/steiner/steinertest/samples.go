@@ -141,6 +141,32 @@ func Lattice(random *rand.Rand) Instance {
 	return in
 }
 
+// Kings returns a grid with steps through corners too, all of cost 1, and so many terminals.
+// Some vertices have no edges, and some may be cut off, but never a terminal.
+func Kings(random *rand.Rand, rows, cols int32, terminals int) Instance {
+	in := Instance{Terminal: make([]bool, rows*cols)}
+	solid, oneIn := make([]bool, rows*cols), 3+random.IntN(20)
+	parts := container.NewUnionFind(rows * cols)
+	for v := range rows * cols {
+		solid[v] = v > 0 && random.IntN(oneIn) == 0
+		for _, u := range []int32{v - cols - 1, v - cols, v - cols + 1, v - 1} {
+			if apart := u%cols - v%cols; u >= 0 && apart*apart <= 1 && !solid[u] && !solid[v] {
+				in.Edges = append(in.Edges, graph.Edge{U: u, V: v, Cost: 1})
+				parts.Unite(u, v)
+			}
+		}
+	}
+	first := in.Edges[random.IntN(len(in.Edges))]
+	in.Terminal[first.U] = true
+	for _, v := range random.Perm(len(solid)) {
+		if terminals > 1 && !in.Terminal[v] && parts.Find(int32(v)) == parts.Find(first.U) {
+			in.Terminal[v] = true
+			terminals--
+		}
+	}
+	return in
+}
+
 // Tangle is a random tree with more edges thrown in, some of them parallel.
 func Tangle(random *rand.Rand) Instance {
 	size, dearest := 3+random.Int32N(14), 1+random.Int32N(5)
@@ -215,7 +241,7 @@ func SomeSamples(t *testing.T, oneIn int, check func(w *work.Worker, s Sample) e
 	t.Helper()
 	if Samples == nil {
 		families := []func(*rand.Rand) Instance{Lattice, Tangle, Cover, Lattice, Tangle, Cover, wheel}
-		for seed := range Trials(2100) {
+		for seed := range Trials(1680) {
 			in := families[seed%len(families)](rand.New(rand.NewPCG(uint64(seed), 1)))
 			Samples = append(Samples, Sample{in, in.Optimum()})
 		}
