@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -119,6 +120,9 @@ func (s *solving) prove(ctx context.Context) error {
 const (
 	ownBytes    = 16
 	engineBytes = 12 << 10
+	// wholeGraphBytes is for each wall of a grid that is not plain, whose whole graph reaches
+	// the engine. The largest such grids can use more than the default budget.
+	wholeGraphBytes = 768
 )
 
 // Memory returns the most live heap, in bytes, that a search of g uses. It is a
@@ -127,7 +131,11 @@ func (g *Grid) Memory() int64 {
 	if g.ContestSize() {
 		return 1 << 10
 	}
-	return min(search.DefaultMemory, 4<<20+(ownBytes+engineBytes)*int64(len(g.cells)))
+	most := int64(search.DefaultMemory)
+	if !g.plain() {
+		most = max(most, wholeGraphBytes*int64(bytes.Count(g.cells, []byte{Wall})))
+	}
+	return min(most, 4<<20+(ownBytes+engineBytes)*int64(len(g.cells)))
 }
 
 // verdict replays breaks, and says what they and bound prove. Breaks are nil if no
