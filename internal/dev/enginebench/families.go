@@ -31,11 +31,12 @@ type family struct {
 type table struct {
 	puzzle   *puzzle
 	group    string
+	terrain  *terrain // nil for cases as puzzle gen makes them
 	families []family
 }
 
 var tables = []table{
-	{walls, "ordinary", []family{
+	{walls, "ordinary", nil, []family{
 		{"--style cave --size 64", 1, 3},
 		{"--style cave --size 256", 1, 3},
 		{"--style dungeon --size 50", 1, 3},
@@ -47,7 +48,7 @@ var tables = []table{
 		{"--style sparse --size 64", 1, 3},
 		{"--style scatter --size 64", 1, 3},
 	}},
-	{walls, "hard", []family{
+	{walls, "hard", nil, []family{
 		{"--style scatter --size 128", 1, 1},
 		{"--style points --size 150 --density 0.9911", 1, 1},
 		{"--style points --size 300 --density 0.99833", 1, 1},
@@ -70,7 +71,33 @@ var tables = []table{
 		{"--style checker --size 28 --cols 25", 1, 1},
 		{"--style checker --size 40", 1, 1},
 	}},
-	{pinball, "ordinary", []family{
+	{walls, "diagonal", diagonal, []family{
+		{"--style points --size 512 --density 0.999981", 1, 1},
+		{"--style points --size 160 --density 0.99922", 1, 1},
+		{"--style points --size 128 --density 0.99695", 1, 1},
+		{"--style dungeon --size 200 --cols 200 --density 0.95", 1, 1},
+		{"--style dungeon --size 400 --cols 400 --density 0.95", 1, 1},
+		{"--style dungeon --size 200 --cols 200 --density 0.86", 1, 1},
+		{"--style dungeon --size 640 --cols 640 --density 0.86", 1, 1},
+		{"--style cave --size 256", 1, 1},
+		{"--style cave --size 1024", 1, 1},
+		{"--style noise --size 1024 --density 0.97", 1, 1},
+	}},
+	{walls, "one-solid", oneSolid, []family{
+		{"--style points --size 300 --density 0.99778", 1, 1},
+		{"--style noise --size 200 --density 0.97", 1, 1},
+		{"--style cave --size 1024", 1, 1},
+	}},
+	{walls, "dust", dust, []family{
+		{"--style points --size 512 --density 0.999981", 1, 1},
+	}},
+	{walls, "rocks", rocks, []family{
+		{"--style points --size 200 --density 0.99875", 1, 1},
+		{"--style dungeon --size 400 --cols 400 --density 0.95", 1, 1},
+		{"--style cave --size 256", 1, 1},
+		{"--style points --size 1024 --density 0.999952", 1, 1},
+	}},
+	{pinball, "ordinary", nil, []family{
 		{"--style random --size 10 --wildcards 16", 1, 3},
 		{"--style random --size 10 --wildcards 40", 1, 3},
 		{"--style random --size 10 --wildcards 100", 1, 3},
@@ -79,7 +106,7 @@ var tables = []table{
 		{"--style random --size 50 --wildcards 40", 1, 3},
 		{"--style random --size 200 --wildcards 40", 1, 3},
 	}},
-	{pinball, "hard", []family{
+	{pinball, "hard", nil, []family{
 		{"--style checker --size 13", 1, 1},
 		{"--style checker --size 30", 1, 1},
 		{"--style checker --size 31", 1, 1},

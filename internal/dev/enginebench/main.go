@@ -26,7 +26,8 @@ import (
 const usage = `usage: go run ./internal/dev/enginebench [flags] [-- PEER ARGUMENT...]
 
 In the peer's arguments, {seconds} is the time limit and {input} is the case as contest
-text. {stp} is a walls case as a Steiner tree problem in the STP format; a peer that
+text, or as bare rows if it has solid cells or diagonal steps.
+{stp} is a walls case as a Steiner tree problem in the STP format; a peer that
 takes it runs on walls only, and reports the cost of a tree.
 
 `
@@ -73,7 +74,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	for _, t := range tables {
 		fmt.Fprint(stdout, t.header(b.limit, b.peer.nameFor(t.puzzle)))
 		for _, f := range t.families {
-			ours, theirs, err := b.measure(ctx, t.puzzle, f)
+			ours, theirs, err := b.measure(ctx, t, f)
 			if err != nil {
 				return fmt.Errorf("%s %s: %w", t.puzzle.name, f.options, err)
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -60,7 +61,7 @@ func TestEveryFamilyCanBeMade(t *testing.T) {
 	b := bench{puzzle: testbed.Program(t, "puzzle")}
 	for _, table := range tables {
 		for _, f := range table.families {
-			if text, err := b.generate(testbed.Context(t), table.puzzle, f, f.first); err != nil || len(text) == 0 {
+			if text, err := b.generate(testbed.Context(t), table, f, f.first); err != nil || len(text) == 0 {
 				t.Errorf("%s: got %d bytes and %v", f.options, len(text), err)
 			}
 		}
@@ -75,10 +76,32 @@ func TestProgramThatOverrunsIsKilled(t *testing.T) {
 
 func TestSTP(t *testing.T) {
 	// The first wall touches the first region twice.
-	g := newGraph("2 4\n.##.\n..##\n")
+	g := newGraph("2 4\n.##.\n..##\n", false)
 	want := "Nodes 6\nEdges 7\nE 1 3 1\nE 1 5 1\nE 2 4 1\nE 2 6 1\nE 3 4 1\nE 4 5 1\nE 5 6 1\nEND\n\nSECTION Terminals\nTerminals 2\nT 1\nT 2\nEND\n\nEOF\n"
 	if got := string(g.stp()); !strings.HasSuffix(got, want) || g.offset() != 1 {
 		t.Errorf("got the offset %d and\n%s", g.offset(), got)
+	}
+}
+
+func TestSTPOfAMap(t *testing.T) {
+	// The first two open cells touch at a corner, and nothing steps on the solid one.
+	want := "Nodes 4\nEdges 4\nE 1 3 1\nE 1 4 1\nE 2 4 1\nE 3 4 1\nEND\n\nSECTION Terminals\nTerminals 2\n"
+	if got := string(newGraph(".##.\n@.@@\n", true).stp()); !strings.Contains(got, want) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestMapsReachBothProgramsWithTheirTerrain(t *testing.T) {
+	// The peer's answer is its count of rows with a solid cell, and puzzle's bound contradicts it.
+	found := map[string][]string{}
+	for _, group := range []string{"ordinary", "diagonal", "rocks"} {
+		_, err := runBench(t, "-only", group+" --style cave --size 256$", "--", testbed.Tool(t, "bash"), "-c", "echo Primal Bound: $(grep -c @ {input})")
+		if found[group] = regexp.MustCompile(`answer (\d+) .* peer's (\d+)`).FindStringSubmatch(fmt.Sprint(err)); found[group] == nil {
+			t.Fatalf("%s: got %v", group, err)
+		}
+	}
+	if found["diagonal"][1] == found["ordinary"][1] || found["ordinary"][2] != "0" || found["rocks"][2] == "0" {
+		t.Errorf("got %q", found)
 	}
 }
 

@@ -43,17 +43,17 @@ func (o outcome) excludes(other outcome, p *puzzle) bool {
 }
 
 // measure runs puzzle on each case of a family, and then the peer on that case.
-func (b *bench) measure(ctx context.Context, p *puzzle, f family) (ours, theirs []outcome, err error) {
-	input := filepath.Join(b.dir, "case.txt")
+func (b *bench) measure(ctx context.Context, t table, f family) (ours, theirs []outcome, err error) {
+	p, input := t.puzzle, filepath.Join(b.dir, "case.txt")
 	for seed := f.first; seed <= f.last; seed++ {
-		text, err := b.generate(ctx, p, f, seed)
+		text, err := b.generate(ctx, t, f, seed)
 		if err != nil {
 			return nil, nil, err
 		}
 		if err := os.WriteFile(input, text, 0o666); err != nil {
 			return nil, nil, err
 		}
-		our, err := b.solve(ctx, p, input)
+		our, err := b.solve(ctx, t, input)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -61,7 +61,7 @@ func (b *bench) measure(ctx context.Context, p *puzzle, f family) (ours, theirs 
 		if b.peer.nameFor(p) == "" {
 			continue
 		}
-		their, err := b.peer.solve(ctx, p, input, b.limit)
+		their, err := b.peer.solve(ctx, t, input, b.limit)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -77,17 +77,25 @@ func (b *bench) measure(ctx context.Context, p *puzzle, f family) (ours, theirs 
 	return ours, theirs, nil
 }
 
-func (b *bench) generate(ctx context.Context, p *puzzle, f family, seed int) ([]byte, error) {
-	command := append([]string{b.puzzle, "gen", p.name, "--seed", strconv.Itoa(seed)}, strings.Fields(f.options)...)
+func (b *bench) generate(ctx context.Context, t table, f family, seed int) ([]byte, error) {
+	command := append([]string{b.puzzle, "gen", t.puzzle.name, "--seed", strconv.Itoa(seed)}, strings.Fields(f.options)...)
 	ran, err := execute(ctx, time.Minute, command)
 	if err == nil && ran.status != 0 {
 		err = ran.failure()
 	}
+	if err == nil && t.terrain != nil {
+		return t.terrain.apply(ran.stdout.Bytes(), seed), nil
+	}
 	return ran.stdout.Bytes(), err
 }
 
-func (b *bench) solve(ctx context.Context, p *puzzle, input string) (outcome, error) {
-	command := append([]string{b.puzzle, "solve", p.name, input, "--json", "--time-limit", b.limit.String()}, p.flags...)
+func (b *bench) solve(ctx context.Context, t table, input string) (outcome, error) {
+	p := t.puzzle
+	command := append([]string{b.puzzle, "solve", p.name}, p.flags...)
+	if t.terrain != nil {
+		command = []string{b.puzzle, "dig", "--solid", "@", fmt.Sprint("--diagonal=", t.terrain.diagonal)}
+	}
+	command = append(command, input, "--json", "--time-limit", b.limit.String())
 	ran, err := execute(ctx, b.limit+grace, command)
 	if err != nil || ran.killed {
 		return ran.outcome, err

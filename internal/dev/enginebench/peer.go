@@ -38,14 +38,14 @@ func (pr peer) nameFor(p *puzzle) string {
 }
 
 // solve runs the peer on the case in a file. Writing the STP file is not timed.
-func (pr peer) solve(ctx context.Context, p *puzzle, input string, limit time.Duration) (outcome, error) {
-	stp, offset := input+".stp", 0
+func (pr peer) solve(ctx context.Context, t table, input string, limit time.Duration) (outcome, error) {
+	p, stp, offset := t.puzzle, input+".stp", 0
 	if pr.takesSTP() {
 		text, err := os.ReadFile(input)
 		if err != nil {
 			return outcome{}, err
 		}
-		graph := newGraph(string(text))
+		graph := newGraph(string(text), t.terrain != nil && t.terrain.diagonal)
 		if err := os.WriteFile(stp, graph.stp(), 0o666); err != nil {
 			return outcome{}, err
 		}

@@ -17,14 +17,17 @@ type graph struct {
 	edges            [][2]int
 }
 
-// newGraph reads a grid as puzzle gen writes it.
-func newGraph(text string) graph {
-	rows := strings.Split(strings.TrimSpace(text), "\n")[1:]
+// newGraph reads the rows of a grid, after its size if it has one.
+func newGraph(text string, diagonal bool) graph {
+	rows := strings.Fields(strings.TrimLeft(text, "0123456789 "))
 	cells, width := strings.Join(rows, ""), len(rows[0])
 	neighbours := func(at int) (near []int) {
-		for _, next := range []int{at - width, at - 1, at + 1, at + width} {
-			if next >= 0 && next < len(cells) && (next/width == at/width || next%width == at%width) {
-				near = append(near, next)
+		for i := range 9 {
+			down, right := i/3-1, i%3-1
+			row, col := at/width+down, at%width+right
+			inside := row >= 0 && row < len(rows) && col >= 0 && col < width
+			if inside && rows[row][col] != '@' && cells[at] != '@' && (diagonal || down*right == 0) {
+				near = append(near, row*width+col)
 			}
 		}
 		return near
@@ -47,7 +50,7 @@ func newGraph(text string) graph {
 	}
 	g.nodes = g.terminals
 	for at := range node {
-		if node[at] == 0 {
+		if cells[at] == '#' {
 			g.nodes++
 			node[at] = g.nodes
 		}

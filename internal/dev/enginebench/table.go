@@ -14,8 +14,11 @@ func (t table) header(limit time.Duration, peer string) string {
 	if peer != "" {
 		columns = append(columns, peer+": proven", t.puzzle.heading, "seconds", "ahead")
 	}
-	title := strings.ToUpper(t.group[:1]) + t.group[1:]
-	return fmt.Sprintf("### %s %s, with %g s for each case\n\n%s%s|\n", title, t.puzzle.name, limit.Seconds(), line(columns), strings.Repeat("|---", len(columns)))
+	title := t.group + " " + t.puzzle.name
+	if t.terrain != nil {
+		title = t.puzzle.name + " and " + t.terrain.name
+	}
+	return fmt.Sprintf("### %s%s, with %g s for each case\n\n%s%s|\n", strings.ToUpper(title[:1]), title[1:], limit.Seconds(), line(columns), strings.Repeat("|---", len(columns)))
 }
 
 func row(f family, ours, theirs []outcome, peer string) string {
