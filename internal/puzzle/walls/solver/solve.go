@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -52,67 +51,16 @@ func Solve(ctx context.Context, g *Grid, opts Options) (Result, error) {
 	return result, err
 }
 
-// alwaysGrown is the most cells at which the first answer is so quick that it is
-// finished even if time is up.
-const alwaysGrown = 1 << 18
-
 // search gets a first answer in linear time, and has the Steiner engine better it.
 func (g *Grid) search(ctx context.Context, maxBreaks int, opts Options) (Result, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	budget := opts.Budget
 	budget.Memory = max(1, min(budget.Bytes(), g.Memory())-ownBytes*int64(len(g.cells)))
-	s := newSolving(ctx, &progress{standing: standing{grid: g, maxBreaks: maxBreaks}, feed: opts.Feed, stop: stop}, budget)
-	if g.hasSolid && g.moves == Sides && ctx.Err() == nil {
-		if err := s.detour(ctx); err != nil {
-			return Result{}, err
-		}
-	}
-	if err := s.prove(ctx); err != nil {
+	ctx, s := g.begin(ctx, Options{MaxBreaks: maxBreaks, Budget: budget, Feed: opts.Feed})
+	defer s.stop()
+	if err := s.run(ctx); err != nil {
 		return Result{}, err
 	}
 	return s.result()
-}
-
-// solving is the search of one grid.
-type solving struct {
-	*progress
-	budget search.Budget
-	ids    []int32 // the region of each cell
-	tree   *spanningTree
-}
-
-// newSolving gives best its first answer.
-func newSolving(ctx context.Context, best *progress, budget search.Budget) *solving {
-	s, g := &solving{progress: best, budget: budget}, best.grid
-	if len(g.cells) <= alwaysGrown || g.hasSolid { // with solid cells there is no comb to fall back on
-		ctx = context.WithoutCancel(ctx)
-	}
-	budget.Run(ctx, func(meter *search.Meter) {
-		var count int
-		s.ids, count = g.Regions()
-		s.tree = spanRegions(meter, g, s.ids, count)
-		s.breaks, s.bound = firstAnswer(g, count, s.tree)
-		s.count = s.breaks.Len()
-		s.publish()
-	})
-	return s
-}
-
-// prove runs the Steiner engine, unless ctx has ended.
-func (s *solving) prove(ctx context.Context) error {
-	var problem steiner.Problem
-	if ctx.Err() == nil {
-		s.budget.Run(ctx, func(meter *search.Meter) {
-			if useful := s.grid.usefulSteps(meter, s.ids, s.tree, s.budget.Memory); !meter.Stopped() {
-				problem, s.vertexCells = s.grid.problem(s.ids, useful)
-			}
-		})
-	}
-	if problem.Edges == nil {
-		return nil
-	}
-	return steiner.Solve(ctx, s.budget, problem, s.progress)
 }
 
 // Bytes for each cell: what a search holds outside the engine, and what it allows

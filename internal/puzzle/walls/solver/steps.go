@@ -74,6 +74,11 @@ func (g *Grid) noSteps(down, right int) direction {
 	return direction{down, right, container.NewSet(len(g.cells))}
 }
 
+// isOpen reports whether a place, which may be outside the grid, has an open cell.
+func (g *Grid) isOpen(row, col int) bool {
+	return uint(row) < uint(g.rows) && uint(col) < uint(g.cols) && g.cells[row*g.cols+col] == Open
+}
+
 // kingSteps returns the steps through sides and corners, but for two kinds that an answer
 // can swap for a step that is kept:
 //
@@ -82,18 +87,15 @@ func (g *Grid) noSteps(down, right int) direction {
 //   - A step from a wall to an open cell through a corner, if the wall also shares a side
 //     with an open cell next to that one, which is of the same region.
 func (g *Grid) kingSteps() steps {
-	open := func(row, col int) bool {
-		return uint(row) < uint(g.rows) && uint(col) < uint(g.cols) && g.cells[row*g.cols+col] == Open
-	}
 	all := steps{g.noSteps(0, 1), g.noSteps(1, 0), g.noSteps(1, -1), g.noSteps(1, 1)}
 	return g.addSteps(all, func(row, col int, d direction) bool {
 		nextRow, nextCol := row+d.down, col+d.right
 		if d.down != 0 && d.right != 0 {
-			return !open(row, nextCol) && !open(nextRow, col)
+			return !g.isOpen(row, nextCol) && !g.isOpen(nextRow, col)
 		}
-		return open(row, col) || open(nextRow, nextCol) ||
-			!open(row-d.right, col-d.down) && !open(row+d.right, col+d.down) &&
-				!open(nextRow-d.right, nextCol-d.down) && !open(nextRow+d.right, nextCol+d.down)
+		return g.isOpen(row, col) || g.isOpen(nextRow, nextCol) ||
+			!g.isOpen(row-d.right, col-d.down) && !g.isOpen(row+d.right, col+d.down) &&
+				!g.isOpen(nextRow-d.right, nextCol-d.down) && !g.isOpen(nextRow+d.right, nextCol+d.down)
 	})
 }
 

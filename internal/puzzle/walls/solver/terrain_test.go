@@ -111,11 +111,10 @@ func (t terrain) byDreyfusWagner() int {
 	return best[len(best)-1][seeds[0]]
 }
 
-// withoutDetour has the exact search do all the work.
-func withoutDetour(ctx context.Context, g *Grid) (Result, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	s := newSolving(ctx, &progress{standing: standing{grid: g, maxBreaks: unjoinable}, stop: stop}, search.Budget{})
+// withoutRelaxing has the exact search do all the work.
+func withoutRelaxing(ctx context.Context, g *Grid) (Result, error) {
+	ctx, s := g.begin(ctx, Options{MaxBreaks: unjoinable})
+	defer s.stop()
 	if err := s.prove(ctx); err != nil {
 		return Result{}, err
 	}
@@ -140,10 +139,13 @@ func (t terrain) check(test *testing.T, want int) {
 	if g.ContestSize() { // solid rows below it change nothing, and get it a search's memory
 		g, _ = ParseGridWith(slices.Concat(t.rows(), slices.Repeat([]string{strings.Repeat("@", t.cols)}, ContestMaxSide)), t.moves)
 	}
-	bySearch, searchErr := withoutDetour(ctx, g)
+	bySearch, searchErr := withoutRelaxing(ctx, g)
 	first, firstErr := g.search(late, unjoinable, Options{})
 	if err := errors.Join(dispatchErr, searchErr, firstErr); err != nil || first.LowerBound > want || g.LeastBreaks() > want {
 		test.Fatalf("%v, or a bound is past %d, with moves %d for\n%s", err, want, t.moves, shown)
+	}
+	if relaxed := byRelaxation(test, g); relaxed.LowerBound > want {
+		test.Fatalf("the relaxation's bound is %d, past %d, with moves %d for\n%s", relaxed.LowerBound, want, t.moves, shown)
 	}
 	for _, got := range []Result{byDispatch, bySearch} {
 		dug := terrain{t.cols, slices.Clone(t.cells), t.moves}
