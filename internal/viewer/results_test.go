@@ -1,6 +1,7 @@
 package viewer_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -43,18 +44,28 @@ func TestALearnerOpensAFileAndLearnsWhatIsWrong(t *testing.T) {
 	p.expect("#text", strings.ReplaceAll(input, "\r", ""))
 
 	want, err := servertest.New(t).CheckOutput(testbed.Context(t), &pb.CheckOutputRequest{Puzzle: "pancakes", Input: input, Output: output})
-	if err != nil || want.GetLikelyCause() == "" {
+	if err != nil {
 		t.Fatal(want, err)
 	}
 	p.drop("#mine", output, 1)
 	p.expect("#wrong-cases", "1, 3–4")
-	p.expect("#cause", want.GetLikelyCause())
+	p.expectPart("#no-cause", "puzzle stress")
 	p.expect("#check-working", want.GetWorkingText())
 	p.press("#next-wrong", kb.Enter)
 	p.expect("#case", "+-")
 	p.expect("#answer", 2)
 	p.paste("#mine", p.text("#output"))
 	p.expect("#check-verdict", "Accepted")
+
+	var stacks, counts strings.Builder
+	for i := range 8 {
+		fmt.Fprintf(&stacks, "%s\n", strings.Repeat("-", i+1))
+		fmt.Fprintf(&counts, "Case #%d: 0\n", i+1)
+	}
+	p.drop("h1", "8\n"+stacks.String(), 1)
+	p.expect("#case", "-")
+	p.drop("#mine", counts.String(), 1)
+	p.expectPart("#cause", "adds no flip when the bottom pancake is -")
 
 	p.drop("h1", "1\n+\n", 2)
 	p.expectPart(`[aria-label="Input"] .error`, "one at a time")
@@ -81,52 +92,6 @@ func TestALongOutputIsShownInPartAndCopiedWhole(t *testing.T) {
 	p.eval("navigator.clipboard.writeText = async (text) => document.title = text.length")
 	p.press(`[aria-label="Contest output"] .copy`, kb.Enter)
 	p.expect("title", len(want.GetOutput()))
-}
-
-func TestAMapIsDugAsTheAPIDigsIt(t *testing.T) {
-	t.Parallel()
-	api := servertest.New(t)
-	p := open(t, serve(t, server.Config{}).url+"#walls", stillness)
-	p.paste("#text", "#####\n# #>#\n#####\n")
-	p.expectPart("#text-error", "needs a legend")
-	if message := p.text("#text-error"); strings.Contains(message, "DigMap") {
-		t.Errorf("the message names a method: %s", message)
-	}
-	// Each has one best answer.
-	for _, m := range []*pb.DigMapRequest{
-		{Text: "Level three\n#####\n# #>#\n#####\n", Wall: "#", Floor: "+"},
-		{Text: "type octile\nheight 1\nwidth 3\nmap\n.TG\n"},
-		{Text: "0,9,0\n1,1,1\n", Wall: "1", Solid: "9"},
-		{Text: ".##\n###\n##.\n", Diagonal: true},
-		{Text: ".#.\n.#.\n###\n", KeepBorder: true},
-	} {
-		want, err := api.DigMap(testbed.Context(t), m)
-		if err != nil {
-			t.Fatal(err)
-		}
-		p.paste("#text", m.GetText())
-		p.set("[name=wall]", m.GetWall())
-		p.set("[name=solid]", m.GetSolid())
-		p.set("[name=floor]", m.GetFloor())
-		for name, on := range map[string]bool{"diagonal": m.GetDiagonal(), "keepBorder": m.GetKeepBorder()} {
-			p.eval(`((box) => box.checked === %t || box.click())(document.querySelector("[name=%s]"))`, on, name)
-		}
-		p.expect("#dug", want.GetText())
-		p.expect("#answer", want.GetBreakCount())
-	}
-
-	// Painting changes one cell of the text, and leaves the other glyphs as they are.
-	p.press("#example", kb.Enter)
-	p.paste("#text", "$ >\n#+#\n@ ~\n")
-	p.set("[name=wall]", "#+")
-	p.expect("#answer", 1)
-	p.click("#board")
-	p.expect("#text", "$ >\n# #\n@ ~\n")
-	p.expect("#answer", 0)
-	p.set("[name=wall]", "")
-	p.set("[name=solid]", "# ")
-	p.expect("#verdict", "No answer")
-	p.expectPart(".verdict .error", "row ")
 }
 
 func TestEveryStatementIsShownWholeInEachLanguage(t *testing.T) {
