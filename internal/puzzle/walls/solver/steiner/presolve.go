@@ -54,15 +54,7 @@ func (t *tuning) presolve(w *work.Worker, p Problem, report Reporter) (reduced *
 			reduced = mustConnect(r.Finish())
 		})
 	} else {
-		w.Attempt(work.Unlimited, func() {
-			r := p.reducer(w, edges)
-			r.ReduceQuickly()
-			if t.heuristics && r.Edges > t.previewEdges && r.Edges <= t.maxRelaxedEdges {
-				report.Answer(r.Preview())
-			}
-			r.ReduceByFSTs(effort)
-			reduced = mustConnect(r.Finish())
-		})
+		w.Attempt(work.Unlimited, func() { reduced = mustConnect(p.reducer(w, edges).Reduce(effort)) })
 	}
 	if reduced == nil {
 		if g == nil {

@@ -66,8 +66,7 @@ func anyTuning(random *rand.Rand) *tuning {
 		quickFSTs: effort(), deepFSTs: effort(), quickTables: effort(), deepTables: effort(),
 		firstProof: effort(), previewWork: effort(), maxQuickFSTs: 100 * effort(),
 		ascents: random.IntN(3), patience: random.IntN(2), maxRelaxedEdges: []int{10, 1000, 1000}[random.IntN(3)],
-		previewEdges: 20 * random.IntN(3),
-		firstBeam:    random.IntN(3), maxBeam: 1 << random.IntN(8),
+		firstBeam: random.IntN(3), maxBeam: 1 << random.IntN(8),
 		heuristics: random.IntN(3) == 0,
 	}
 }

@@ -12,10 +12,9 @@ type tuning struct {
 	// maxQuickFSTs is the most work in all for a quick listing of the FSTs of the whole problem,
 	// during which no tree improves.
 	maxQuickFSTs int64
-	// Past previewEdges a listing of the whole problem is long enough for a tree to be reported
-	// before it, and past previewWork for each edge for one to be reported during it.
-	previewEdges int
-	previewWork  int64
+	// Past previewWork for each edge, a listing of the whole problem is long enough for a tree to
+	// be reported during it.
+	previewWork int64
 
 	// ascents is how many roots dual ascent tries.
 	ascents int
@@ -38,8 +37,8 @@ var standard = tuning{
 	quickFSTs: 2_000, deepFSTs: 50_000,
 	quickTables: 3_000, deepTables: 100_000,
 	firstProof: 50_000, maxQuickFSTs: 500_000_000,
-	previewEdges: 10_000, previewWork: 150,
-	ascents: 3, patience: 4, maxRelaxedEdges: 150_000,
+	previewWork: 150,
+	ascents:     3, patience: 4, maxRelaxedEdges: 150_000,
 	firstBeam: 256, maxBeam: 1 << 20,
 	heuristics: true,
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/fst"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/heuristic"
 	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 )
 
@@ -128,19 +127,4 @@ func FromGraph(w *work.Worker, g *graph.Graph, dropped []bool) *Reducer {
 		}
 	}
 	return r
-}
-
-// Preview returns the vertices of a quick tree of the problem that d began as.
-func (r *Reducer) Preview() container.Set {
-	blocks, _ := r.Split()
-	vertices := container.NewSet(int(r.size()))
-	for _, v := range r.Fixed {
-		vertices.Add(v)
-	}
-	for _, b := range blocks {
-		for _, v := range b.Lift(r.w, heuristic.PlainTree(r.w, b.Graph)) {
-			vertices.Add(v)
-		}
-	}
-	return vertices
 }
