@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -82,6 +83,9 @@ func TestOnlyAGridThatFitsIsRotated(t *testing.T) {
 	square, strip := &Grid{rows: MaxSquare, cols: MaxSquare}, &Grid{rows: MaxCells / MaxSide, cols: MaxSide}
 	if !square.rotatable(memory) || square.rotatable(memory/2) || strip.rotatable(100*memory) {
 		t.Error("the largest square must fit the default memory, but not half of it, and a strip never")
+	}
+	if cells := maxRotatedSide * maxRotatedSide; cells > steiner.MaxVertices {
+		t.Errorf("the engine cannot hold a rotated grid of %d cells", cells)
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 // So the bound is close where the tunnels are long, and that is where it is needed.
 
 const (
-	// maxRotatedSide is enough for the largest square grid. A long strip would need far more.
+	// maxRotatedSide is enough for the largest square grid, and gives no more cells than the
+	// engine has vertices. A long strip would need far more.
 	maxRotatedSide = 2*MaxSquare - 1
 	// rotatedBytes is the least memory for each cell of the finer grid that is of any use.
 	rotatedBytes = 44

@@ -76,6 +76,21 @@ func FuzzUselessArcs(f *testing.F) {
 	f.Fuzz(checkSeed)
 }
 
+// Terminals 0 and 1 are as near to the fork, and either makes an optimal tree. The proofs in
+// prune.go all rest on the tree with the lower one, though the Voronoi diagram favours the other.
+func TestATieBetweenLeavesKeepsTheLowerTerminal(t *testing.T) {
+	const fork, halfway = 4, 5
+	leg := graph.Edge{U: fork, V: halfway, Cost: 1}
+	in := steinertest.Instance{Terminal: []bool{true, true, true, true, false, false}, Edges: []graph.Edge{
+		{U: 0, V: 1, Cost: 1}, {U: 0, V: halfway, Cost: 1}, leg,
+		{U: 1, V: fork, Cost: 2}, {U: 2, V: fork, Cost: 3}, {U: 3, V: fork, Cost: 3},
+	}}
+	left, _, err := list(steinertest.NewWorker(t.Context(), 0, search.DefaultMemory), in, in.Optimum(), work.Unlimited)
+	if err != nil || !slices.Contains(left.Edges, leg) {
+		t.Errorf("got %v and %v, want the leg to terminal 0", left, err)
+	}
+}
+
 // spokes is best joined by its three spokes, of which the spanning tree has none.
 func spokes(scale int32) steinertest.Instance {
 	in := steinertest.Instance{Terminal: []bool{true, true, true, false}}
