@@ -43,19 +43,25 @@ func (g *Grid) begin(ctx context.Context, opts Options) (context.Context, *solvi
 	return ctx, s
 }
 
-// A grid with diagonal steps is tried for quickWork, and quickCellWork for each cell, before
-// it is relaxed. That is enough for a map, unless it is large and its regions are tiny.
 const (
+	// longTunnel is the mean length of the first answer's tunnels from which the full Steiner
+	// trees take longer to list than the grid takes to relax.
+	longTunnel = 12
+	// With shorter tunnels, a grid with diagonal steps is tried for quickWork, and quickCellWork
+	// for each cell, before it is relaxed. That is enough, unless it is large and its regions tiny.
 	quickWork     = 500_000_000
 	quickCellWork = 400
 )
 
 // run betters the first answer. Relaxing solid cells is quick and often a proof, so it comes
-// first. Relaxing diagonal steps takes four times the cells and seldom is one.
+// first. Relaxing diagonal steps takes four times the cells, and is a proof only if forks are few.
 func (s *solving) run(ctx context.Context) error {
+	if s.tree == nil { // there is nothing to join, or no time
+		return nil
+	}
 	g := s.grid
 	rotate := g.moves == SidesAndCorners && g.rotatable(s.budget.Memory)
-	if rotate {
+	if rotate && s.tree.breaks.Len() < longTunnel*len(s.tree.links) {
 		if err := s.proveWithin(ctx, quickWork+quickCellWork*int64(len(g.cells))); err != nil {
 			return err
 		}

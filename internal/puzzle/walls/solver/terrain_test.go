@@ -216,6 +216,23 @@ func TestRandomTerrainAgainstANaiveSolver(t *testing.T) {
 	}
 }
 
+// With a region on each side, the tunnels are long enough for the relaxation to come first.
+func TestLongDiagonalTunnelsAgainstANaiveSolver(t *testing.T) {
+	const side = 3*longTunnel + 4
+	random := seeded(9)
+	for range rounds(8) {
+		grid := terrain{side, slices.Repeat([]byte{Wall}, side*side), SidesAndCorners}
+		for range side {
+			grid.cells[random.IntN(side*side)] = Solid
+		}
+		along := func() int { return side/4 + random.IntN(side/2) }
+		for _, cell := range []int{along(), side * along(), side*along() + side - 1, side*(side-1) + along()} {
+			grid.cells[cell] = Open
+		}
+		grid.check(t, grid.byDreyfusWagner())
+	}
+}
+
 func FuzzTerrain(f *testing.F) {
 	f.Add(uint64(1 << 40))
 	f.Fuzz(checkTerrain)
