@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
@@ -52,52 +51,16 @@ func Solve(ctx context.Context, g *Grid, opts Options) (Result, error) {
 	return result, err
 }
 
-// alwaysGrown is the most cells at which the first answer is so quick that it is
-// finished even if time is up.
-const alwaysGrown = 1 << 18
-
 // search gets a first answer in linear time, and has the Steiner engine better it.
 func (g *Grid) search(ctx context.Context, maxBreaks int, opts Options) (Result, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	best := &progress{standing: standing{grid: g, maxBreaks: maxBreaks}, feed: opts.Feed, stop: stop}
-
-	firstCtx := ctx
-	if len(g.cells) <= alwaysGrown || g.hasSolid { // with solid cells there is no comb to fall back on
-		firstCtx = context.WithoutCancel(ctx)
-	}
 	budget := opts.Budget
 	budget.Memory = max(1, min(budget.Bytes(), g.Memory())-ownBytes*int64(len(g.cells)))
-	var ids []int32
-	var tree *spanningTree
-	budget.Run(firstCtx, func(meter *search.Meter) {
-		var count int
-		ids, count = g.Regions()
-		tree = spanRegions(meter, g, ids, count)
-		best.breaks, best.bound = firstAnswer(g, count, tree)
-		best.count = best.breaks.Len()
-		best.publish()
-	})
-	var problem steiner.Problem
-	if ctx.Err() == nil {
-		budget.Run(ctx, func(meter *search.Meter) {
-			if g.moves == SidesAndCorners {
-				problem, best.vertexCells = g.cornersProblem(ids)
-				return
-			}
-			steps, sifted := g.usefulSteps(meter, ids, tree, budget.Memory)
-			if !meter.Stopped() {
-				problem, best.vertexCells = g.problem(ids, steps)
-				problem.Sifted = sifted
-			}
-		})
+	ctx, s := g.begin(ctx, Options{MaxBreaks: maxBreaks, Budget: budget, Feed: opts.Feed})
+	defer s.stop()
+	if err := s.run(ctx); err != nil {
+		return Result{}, err
 	}
-	if ctx.Err() == nil {
-		if err := steiner.Solve(ctx, budget, problem, best); err != nil {
-			return Result{}, err
-		}
-	}
-	return best.result()
+	return s.result()
 }
 
 // Bytes for each cell: what a search holds outside the engine, and what it allows
@@ -105,8 +68,8 @@ func (g *Grid) search(ctx context.Context, maxBreaks int, opts Options) (Result,
 const (
 	ownBytes    = 16
 	engineBytes = 12 << 10
-	// wholeGraphBytes is for each wall of a grid whose steps cannot be sifted before the
-	// engine holds them all. On the largest grids that passes the default budget.
+	// wholeGraphBytes is for each wall of a grid that is not plain, whose whole graph reaches
+	// the engine. The largest such grids can use more than the default budget.
 	wholeGraphBytes = 768
 )
 
@@ -117,7 +80,7 @@ func (g *Grid) Memory() int64 {
 		return 1 << 10
 	}
 	most := int64(search.DefaultMemory)
-	if g.hasSolid || g.moves == SidesAndCorners {
+	if !g.plain() {
 		most = max(most, wholeGraphBytes*int64(bytes.Count(g.cells, []byte{Wall})))
 	}
 	return min(most, 4<<20+(ownBytes+engineBytes)*int64(len(g.cells)))

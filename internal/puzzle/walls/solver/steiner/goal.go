@@ -1,10 +1,11 @@
 package steiner
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/puzzled/puzzled/internal/search"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/reduce"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 )
 
 // A proof works on ever smaller graphs: it reduces one, splits it into blocks,
@@ -23,41 +24,33 @@ type goal interface {
 	// cutoff returns the cost from which trees are of no interest. It never rises.
 	cutoff() int
 	// offer hands over a tree. If w gives up meanwhile, it is as if it had not.
-	offer(w *worker, t tree)
+	offer(w *work.Worker, t graph.Tree)
 	// raise claims that no tree of the graph costs less than bound.
 	raise(bound int)
 }
 
-// contradiction is the panic that ends a whole search when the engine has caught
-// itself in an error. Solve returns it, and no attempt recovers from it.
-type contradiction struct{ error }
-
-func contradict(format string, args ...any) {
-	panic(contradiction{fmt.Errorf("%w: %s", search.ErrUnsound, fmt.Sprintf(format, args...))})
-}
-
 // checkBound ends the search if a tree beats a bound of the same graph.
 func checkBound(bound, cost int) {
-	if cost != endless && bound > cost {
-		contradict("a tree of cost %d beats the bound of %d", cost, bound)
+	if cost != graph.Endless && bound > cost {
+		work.Contradict("a tree of cost %d beats the bound of %d", cost, bound)
 	}
 }
 
-// share is the goal of a search of only some of a graph's trees. All the others
+// branchGoal is the goal of a search of only some of a graph's trees. All the others
 // cost at least elsewhere, so the lesser of the two bounds holds for the graph.
-type share struct {
+type branchGoal struct {
 	goal
 	elsewhere int
 }
 
-func (s share) raise(bound int) { s.goal.raise(min(bound, s.elsewhere)) }
+func (s branchGoal) raise(bound int) { s.goal.raise(min(bound, s.elsewhere)) }
 
 // sum passes results for the blocks of a reduction on to the goal of the graph
 // that was reduced.
 type sum struct {
 	parent goal
-	source *graph
-	*reduction
+	source *graph.Graph
+	*reduce.Reduction
 	terms []term
 	// The totals over all terms, with the fixed cost.
 	cost, bound int
@@ -66,16 +59,16 @@ type sum struct {
 // term is the goal of one block in a sum.
 type term struct {
 	*sum
-	best  tree // of endless cost until there is one
-	least int  // no tree of the block costs less
+	best  graph.Tree // of endless cost until there is one
+	least int        // no tree of the block costs less
 }
 
 // newSum offers the parent its tree at once if the reduction has left no block.
-func newSum(w *worker, parent goal, source *graph, r *reduction) *sum {
-	s := &sum{parent: parent, source: source, reduction: r, cost: r.fixedCost, bound: r.fixedCost}
-	for range r.blocks {
-		s.terms = append(s.terms, term{sum: s, best: tree{cost: endless}})
-		s.cost += endless
+func newSum(w *work.Worker, parent goal, source *graph.Graph, reduced *reduce.Reduction) *sum {
+	s := &sum{parent: parent, source: source, Reduction: reduced, cost: reduced.FixedCost, bound: reduced.FixedCost}
+	for range reduced.Blocks {
+		s.terms = append(s.terms, term{sum: s, best: graph.Tree{Cost: graph.Endless}})
+		s.cost += graph.Endless
 	}
 	if len(s.terms) == 0 {
 		s.offerWhole(w, nil)
@@ -85,17 +78,17 @@ func newSum(w *worker, parent goal, source *graph, r *reduction) *sum {
 
 // cutoff is the block's best tree, or what the other blocks leave of the parent's
 // cutoff at the very least.
-func (t *term) cutoff() int { return min(t.best.cost, t.parent.cutoff()-(t.bound-t.least)) }
+func (t *term) cutoff() int { return min(t.best.Cost, t.parent.cutoff()-(t.bound-t.least)) }
 
-func (t *term) offer(w *worker, found tree) {
-	if found.cost >= t.best.cost {
+func (t *term) offer(w *work.Worker, found graph.Tree) {
+	if found.Cost >= t.best.Cost {
 		return
 	}
-	checkBound(t.least, found.cost)
+	checkBound(t.least, found.Cost)
 	// The tree is recorded last, so that a cutoff never rests on one that the parent lacks.
-	cost := t.cost + found.cost - t.best.cost
+	cost := t.cost + found.Cost - t.best.Cost
 	if cost < t.parent.cutoff() {
-		t.offerWhole(w, func(other *term) tree {
+		t.offerWhole(w, func(other *term) graph.Tree {
 			if other == t {
 				return found
 			}
@@ -106,7 +99,7 @@ func (t *term) offer(w *worker, found tree) {
 }
 
 func (t *term) raise(bound int) {
-	checkBound(bound, t.best.cost)
+	checkBound(bound, t.best.Cost)
 	if bound > t.least {
 		t.bound += bound - t.least
 		t.least = bound
@@ -115,30 +108,30 @@ func (t *term) raise(bound int) {
 }
 
 // offerWhole offers the parent a tree of each block together.
-func (s *sum) offerWhole(w *worker, treeOf func(*term) tree) {
-	inside := slices.Clone(s.source.terminal)
-	for _, v := range s.fixed {
+func (s *sum) offerWhole(w *work.Worker, treeOf func(*term) graph.Tree) {
+	inside := slices.Clone(s.source.Terminal)
+	for _, v := range s.Fixed {
 		inside[v] = true
 	}
 	for i := range s.terms {
-		for _, v := range s.blocks[i].lift(w, treeOf(&s.terms[i])) {
+		for _, v := range s.Blocks[i].Lift(w, treeOf(&s.terms[i])) {
 			inside[v] = true
 		}
 	}
-	s.parent.offer(w, s.source.span(w, inside))
+	s.parent.offer(w, s.source.Span(w, inside))
 }
 
-// keeper is a goal that only remembers the best tree under its limit.
-type keeper struct {
-	best  tree // of endless cost until there is one
+// bestTree is a goal that only remembers the best tree under its limit.
+type bestTree struct {
+	best  graph.Tree // of endless cost until there is one
 	limit int
 }
 
-func (k *keeper) cutoff() int     { return k.limit }
-func (k *keeper) raise(bound int) { checkBound(bound, k.best.cost) }
+func (k *bestTree) cutoff() int     { return k.limit }
+func (k *bestTree) raise(bound int) { checkBound(bound, k.best.Cost) }
 
-func (k *keeper) offer(_ *worker, t tree) {
-	if t.cost < k.limit {
-		k.best, k.limit = t, t.cost
+func (k *bestTree) offer(_ *work.Worker, t graph.Tree) {
+	if t.Cost < k.limit {
+		k.best, k.limit = t, t.Cost
 	}
 }

@@ -2,19 +2,20 @@
 // vertices. That is the Steiner tree problem with a cost of 1 on every edge, as a
 // tree has one vertex more than it has edges.
 //
-// It knows nothing of grids. The search reduces the graph and cuts it into pieces.
-// Workers then prove pieces, or improve the trees of those that resist. Each file
-// holds one technique or one structure, and says why it is safe:
+// It knows nothing of grids. The search reduces the graph and cuts it into subproblems.
+// Workers then prove subproblems, or improve the trees of those that resist.
 //
-//	the search     board, schedule, worker, tuning
-//	reductions     reduce, draft, degree, nearest, bottleneck, backbone, ladder, blocks
-//	the census     census, sieve, groups
-//	proofs         prove, goal, tables, pattern
-//	bounds         dual, ascent, relaxation, separate
-//	sweeps         sweep, order, plan, prices, forecast, forecaster
-//	better trees   paths, exchange, window, improve
+// This package is that search: presolve.go has the first reduction, schedule.go shares out
+// the work, prove.go is the branch and bound, and improve.go the local search. The techniques
+// are in the packages below it, where each file says why its own is safe:
 //
-// The glossary in docs/engines/walls.md gives the literature's word for each of ours.
+//	reduce     the tests that make a graph smaller, and its blocks
+//	fst        the full Steiner trees that an optimal tree may need
+//	dual       lower bounds
+//	dp         dynamic programming over separators
+//	heuristic  good trees
+//
+// They stand on the packages graph, container and work.
 package steiner
 
 import (
@@ -25,11 +26,13 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/work"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
 // MaxVertices is the most vertices of a Problem.
-const MaxVertices = 1 << vertexBits
+const MaxVertices = container.MaxItems
 
 // Problem is a graph in which some tree connects the terminals.
 type Problem struct {
@@ -37,22 +40,22 @@ type Problem struct {
 	Terminal []bool
 	// Edges lists the edges, and is read twice. None joins a vertex to itself.
 	Edges iter.Seq2[int32, int32]
-	// Sifted says that the edges are already just those of the useful full components,
-	// so that a long search for those would be wasted. It bears only on speed.
-	Sifted bool
+	// FSTsListed says that the caller has listed the useful full Steiner trees, or found them too
+	// many, so that a long search for those would be wasted. It bears only on speed.
+	FSTsListed bool
 }
 
 // Reporter is told of a search's progress, one call at a time. Answers and
 // counts leave out the terminals.
 type Reporter interface {
 	// Answer receives vertices that connect the terminals. It must copy them to keep them.
-	Answer(vertices Set)
+	Answer(vertices container.Set)
 	// Bound receives a count that every answer reaches.
 	Bound(count int)
 }
 
 // A search has two workers even on one core, so that a long proof does not stop
-// the tree from improving. Many more would only compete for the same few pieces.
+// the tree from improving. Many more would only compete for the same few subproblems.
 const (
 	minWorkers = 2
 	maxWorkers = 4
@@ -71,41 +74,43 @@ func (t *tuning) solve(ctx context.Context, budget search.Budget, p Problem, rep
 	}
 	var free atomic.Int64
 	free.Store(budget.Bytes())
-	var b *board
+	var inc *incumbent
 	err := runWorkers(ctx, budget, 1, func(_ int, meter *search.Meter) {
-		w := newWorker(t, meter, 0, &free)
+		w := work.New(meter, 0, &free)
 		var held int64
-		w.attempt(unlimited, func() { b, held = newBoard(w, p, report), w.held })
-		free.Add(-held) // the board outlives the attempt
+		w.Attempt(work.Unlimited, func() { inc, held = t.newIncumbent(w, p, report), w.Held })
+		free.Add(-held) // the incumbent outlives the attempt
 	})
-	if b == nil || len(b.pieces) == 0 {
+	if inc == nil || len(inc.subproblems) == 0 {
 		return err
 	}
-	// Each worker keeps what it needs to improve any piece, whatever a proof takes.
+	// Each worker keeps what it needs to improve any subproblem, whatever a proof takes.
 	// More than the fewest workers may keep only half of the memory between them.
-	own := int64(turnBytes(slices.MaxFunc(b.pieces, func(p, q *piece) int { return int(p.size() - q.size()) })))
+	own := int64(turnBytes(slices.MaxFunc(inc.subproblems, func(p, q *subproblem) int { return int(p.Size() - q.Size()) })))
 	count := max(minWorkers, min(int64(budget.Workers()), maxWorkers, free.Load()/(2*own)))
-	own = min(own, free.Load()/count)
+	if own*count > free.Load() {
+		own = 0 // the first to ask has it
+	}
 	free.Add(-own * count)
-	b.unbound = int(count)
+	inc.unbound = int(count)
 	pool := free.Load()
 	return runWorkers(ctx, budget, int(count), func(i int, meter *search.Meter) {
-		w := newWorker(t, meter, uint64(i+1), &free)
-		w.own, w.pool = own, pool
-		b.work(w)
+		w := work.New(meter, uint64(i+1), &free)
+		w.Own, w.Pool = own, pool
+		inc.work(w)
 	})
 }
 
 // runWorkers runs so many workers side by side. A contradiction in one stops them
 // all, and is returned.
-func runWorkers(ctx context.Context, budget search.Budget, count int, work func(i int, meter *search.Meter)) error {
+func runWorkers(ctx context.Context, budget search.Budget, count int, run func(i int, meter *search.Meter)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	faults := make([]error, count)
 	workers := make([]func(*search.Meter), count)
 	for i := range workers {
 		workers[i] = func(meter *search.Meter) {
-			faults[i] = catchContradiction(func() { work(i, meter) })
+			faults[i] = work.Catch(func() { run(i, meter) })
 			if faults[i] != nil {
 				stop()
 			}
@@ -113,19 +118,4 @@ func runWorkers(ctx context.Context, budget search.Budget, count int, work func(
 	}
 	budget.Run(ctx, workers...)
 	return cmp.Or(faults...)
-}
-
-// catchContradiction runs f, and returns the contradiction that ended it, if one did.
-func catchContradiction(f func()) (fault error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case contradiction:
-			fault = cause.error
-		default:
-			panic(cause)
-		}
-	}()
-	f()
-	return nil
 }

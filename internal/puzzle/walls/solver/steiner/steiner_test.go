@@ -9,19 +9,22 @@ import (
 	"testing"
 	"time"
 
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/container"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/graph"
+	"github.com/puzzled/puzzled/internal/puzzle/walls/solver/steiner/steinertest"
 	"github.com/puzzled/puzzled/internal/search"
 )
 
 // unitCosts returns the instance as a Problem, with each edge cut into steps of 1.
-func (in instance) unitCosts() Problem {
-	terminal := slices.Clone(in.terminal)
+func unitCosts(in steinertest.Instance) Problem {
+	terminal := slices.Clone(in.Terminal)
 	var steps [][2]int32
-	for _, e := range in.edges {
-		for range e.cost - 1 {
-			steps = append(steps, [2]int32{e.u, int32(len(terminal))})
-			e.u, terminal = int32(len(terminal)), append(terminal, false)
+	for _, e := range in.Edges {
+		for range e.Cost - 1 {
+			steps = append(steps, [2]int32{e.U, int32(len(terminal))})
+			e.U, terminal = int32(len(terminal)), append(terminal, false)
 		}
-		steps = append(steps, [2]int32{e.u, e.v})
+		steps = append(steps, [2]int32{e.U, e.V})
 	}
 	return Problem{Terminal: terminal, Edges: func(yield func(u, v int32) bool) {
 		for _, step := range steps {
@@ -41,16 +44,16 @@ type audit struct {
 
 func (a *audit) Bound(count int) { a.bound = max(a.bound, count) }
 
-func (a *audit) Answer(vertices Set) {
+func (a *audit) Answer(vertices container.Set) {
 	inside := slices.Clone(a.problem.Terminal)
 	for v := range vertices.All() {
 		inside[v] = true
 	}
-	var edges []edge
+	var edges []graph.Edge
 	for u, v := range a.problem.Edges {
-		edges = append(edges, edge{u: u, v: v})
+		edges = append(edges, graph.Edge{U: u, V: v})
 	}
-	if spanningCost(edges, inside) == endless {
+	if steinertest.SpanningCost(edges, inside) == graph.Endless {
 		a.fault = errors.New("an answer does not connect the terminals")
 	}
 	a.answer = min(a.answer, vertices.Len())
@@ -60,30 +63,33 @@ func (a *audit) Answer(vertices Set) {
 func anyTuning(random *rand.Rand) *tuning {
 	effort := func() int64 { return []int64{0, 0, 20, 200, 2000}[random.IntN(5)] }
 	return &tuning{
-		quickCensus: effort(), deepCensus: effort(), quickTables: effort(), deepTables: effort(),
-		firstProof: effort(), firstCensus: 100 * effort(),
+		quickFSTs: effort(), deepFSTs: effort(), quickTables: effort(), deepTables: effort(),
+		firstProof: effort(), previewWork: effort(), maxQuickFSTs: 100 * effort(),
 		ascents: random.IntN(3), patience: random.IntN(2), maxRelaxedEdges: []int{10, 1000, 1000}[random.IntN(3)],
-		previewEdges: 20 * random.IntN(3),
-		firstBeam:    random.IntN(3), maxBeam: 1 << random.IntN(8),
+		firstBeam: random.IntN(3), maxBeam: 1 << random.IntN(8),
 		heuristics: random.IntN(3) == 0,
 	}
+}
+
+func kings(random *rand.Rand) steinertest.Instance {
+	return steinertest.Kings(random, 4+random.Int32N(4), 4+random.Int32N(4), 3+random.IntN(4))
 }
 
 // checkSolve solves a few instances that share a terminal, with any tuning and budget.
 func checkSolve(ctx context.Context, seed uint64) error {
 	random := rand.New(rand.NewPCG(seed, 3))
-	in, want := instance{terminal: []bool{true}}, 0
+	in, want := steinertest.Instance{Terminal: []bool{true}}, 0
 	for range 1 + random.IntN(3) {
-		part := []func(*rand.Rand) instance{lattice, tangle, cover, cover}[random.IntN(4)](random)
-		want += part.optimum() + 1
-		base := int32(len(in.terminal))
-		in.terminal = append(in.terminal, part.terminal...)
-		in.edges = append(in.edges, edge{u: 0, v: base + part.having(true)[0], cost: 1})
-		for _, e := range part.edges {
-			in.edges = append(in.edges, edge{u: base + e.u, v: base + e.v, cost: e.cost})
+		part := []func(*rand.Rand) steinertest.Instance{steinertest.Lattice, steinertest.Tangle, steinertest.Cover, steinertest.Cover, kings, kings}[random.IntN(6)](random)
+		want += part.Optimum() + 1
+		base := int32(len(in.Terminal))
+		in.Terminal = append(in.Terminal, part.Terminal...)
+		in.Edges = append(in.Edges, graph.Edge{U: 0, V: base + part.Having(true)[0], Cost: 1})
+		for _, e := range part.Edges {
+			in.Edges = append(in.Edges, graph.Edge{U: base + e.U, V: base + e.V, Cost: e.Cost})
 		}
 	}
-	want -= len(in.having(true)) - 1
+	want -= len(in.Having(true)) - 1
 
 	t, budget := anyTuning(random), search.Budget{Cores: search.NewCores(1 + random.IntN(4))}
 	if random.IntN(4) == 0 {
@@ -96,7 +102,8 @@ func checkSolve(ctx context.Context, seed uint64) error {
 	}
 	ctx, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	report := &audit{problem: in.unitCosts(), answer: endless}
+	report := &audit{problem: unitCosts(in), answer: graph.Endless}
+	report.problem.FSTsListed = random.IntN(3) == 0
 	err := errors.Join(t.solve(ctx, budget, report.problem, report), report.fault)
 	if err != nil || report.bound > want || report.answer < want || mustClose && report.bound != report.answer {
 		return errors.Join(err, fmt.Errorf("got %d with the bound %d, want %d, with %+v on %v", report.answer, report.bound, want, *t, in))
@@ -105,7 +112,7 @@ func checkSolve(ctx context.Context, seed uint64) error {
 }
 
 func TestAnyTuningAndBudgetGiveTrueReports(t *testing.T) {
-	for seed := range uint64(trials(600)) {
+	for seed := range uint64(steinertest.Trials(600)) {
 		if err := checkSolve(t.Context(), seed); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -133,19 +140,6 @@ func TestSolveRefusesWhatItCannotHold(t *testing.T) {
 	}
 }
 
-func TestHeapHoldsItsLimitsAndRefusesMore(t *testing.T) {
-	var h heap
-	h.push(maxKey, MaxVertices-1)
-	if key, v := h.pop(); key != maxKey || v != MaxVertices-1 {
-		t.Errorf("got key %d and vertex %d", key, v)
-	}
-	for _, entry := range [][2]int64{{maxKey + 1, 0}, {-1, 0}, {0, MaxVertices}, {0, none}} {
-		if catchContradiction(func() { h.push(entry[0], int32(entry[1])) }) == nil {
-			t.Errorf("the heap took %v", entry)
-		}
-	}
-}
-
 func TestAContradictionStopsEveryWorker(t *testing.T) {
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
@@ -156,5 +150,18 @@ func TestAContradictionStopsEveryWorker(t *testing.T) {
 	})
 	if !errors.Is(err, search.ErrUnsound) || ctx.Err() != nil {
 		t.Errorf("got %v, and the context says %v", err, ctx.Err())
+	}
+}
+
+func TestAProblemThatIsTooLargeToReduceIsLeftWhole(t *testing.T) {
+	in := steinertest.Kings(rand.New(rand.NewPCG(1, 1)), 40, 40, 60)
+	p := unitCosts(in)
+	for _, p.FSTsListed = range []bool{false, true} {
+		w := steinertest.NewWorker(t.Context(), 0, 2*int64(graph.Bytes(len(in.Terminal), len(in.Edges))))
+		report := &audit{problem: p, answer: graph.Endless}
+		inc := standard.newIncumbent(w, p, report)
+		if len(inc.subproblems) != 1 || len(inc.subproblems[0].Arcs) != 2*len(in.Edges) || report.fault != nil || report.answer == graph.Endless {
+			t.Errorf("got %d subproblems, the answer %d and %v", len(inc.subproblems), report.answer, report.fault)
+		}
 	}
 }
