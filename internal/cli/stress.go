@@ -24,12 +24,8 @@ import (
 	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
-const (
-	// ownTests is how many of a generator's inputs stand in for a test set.
-	ownTests = 100
-	// A generator and a reference are trusted, and may be slow.
-	helperTimeout, helperOutput = 30 * time.Second, 64 << 20
-)
+// A generator and a reference are trusted, and may be slow.
+const helperTimeout, helperOutput = 30 * time.Second, 64 << 20
 
 // stressJob is one use of the stress command.
 type stressJob struct {
@@ -145,8 +141,8 @@ func (a *app) pose(ctx context.Context, job *stressJob, only, dir string) (err e
 		job.Runs, job.ShrinkTime, job.ExplainTime = 0, 0, 0
 	}
 	if job.puzzle == nil {
-		own := &stress.Own{FirstSeed: job.inputs.GetSeed(), Least: max(1, min(job.Runs, ownTests)), Exact: job.settings.GetExact(), Only: only}
-		job.problem, job.Runs = own, max(0, job.Runs-own.Least)
+		own := &stress.Own{FirstSeed: job.inputs.GetSeed(), Exact: job.settings.GetExact(), Only: only}
+		job.problem = own
 		if own.Generator, err = buildHelper(ctx, "generator", job.generator, dir); err == nil {
 			own.Reference, err = buildHelper(ctx, "reference", job.reference, dir)
 		}
@@ -250,9 +246,6 @@ func (job *stressJob) test(ctx context.Context, s solution, dir string) (r resul
 	} else if r.err == nil {
 		hunt.Source = r.built
 		r.Report, r.err = hunt.Run(ctx)
-	}
-	if library := r.MissingLibrary(); library != "" && r.built != nil {
-		r.Failure, r.err = nil, fmt.Errorf("%s needs the library %s, which is not installed", s.name(), library)
 	}
 	return r
 }

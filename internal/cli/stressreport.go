@@ -183,6 +183,8 @@ func (a *app) printPlace(job *stressJob, r result) {
 		a.printSection("look at", strings.ReplaceAll(strings.Join(rows, "\n"), "\r", ""))
 	case place.Untried != "":
 		a.printSection("no line found", "No edit was tried, since "+place.Untried+".")
+	case place.Tried == 0 && place.Edits > 0:
+		a.printSection("no line found", "No edit was tried, since --explain-time ran out.")
 	case place.Tried < place.Edits:
 		a.printSection("no line found", fmt.Sprintf("None of the likeliest %d small edits makes it right. To try the other %d, add --explain-time %v.",
 			place.Tried, place.Edits-place.Tried, max(2*time.Minute, 4*job.ExplainTime)))

@@ -16,8 +16,8 @@ import (
 var (
 	// missingFile is how Python, Java (in two ways), Node and Go say that there is no such file.
 	missingFile = lazy.Compile(`No such file or directory: '(.+)'|FileNotFoundException: (.+) \(|NoSuchFileException: (.+)|ENOENT: .*, open '(.+)'|open (.+): (?:no such file|The system cannot)`)
-	// missingLibrary is how Python and Node say that there is no such module.
-	missingLibrary = lazy.Compile(`No module named '?([\w.]+)|Cannot find (?:module|package) '(.+?)'`)
+	// missingLibrary is how Python, Node and Ruby say that there is no such module.
+	missingLibrary = lazy.Compile(`No module named '?([\w.]+)|Cannot find (?:module|package) '(.+?)'|cannot load such file -- (\S+)`)
 	dataFile       = lazy.Compile(`(?i)["']([^"'\n]*[^"'\n/%}]\.(?:in|inp|txt|dat|out|ans))["']`)
 	caseLabel      = lazy.Compile(`(?im)^case #`)
 	outputName     = lazy.Compile(`(?i)out|ans|res|sol`)
@@ -25,12 +25,26 @@ var (
 	wantsArgument  = lazy.Compile(`(?i)\busage\b|argv\[|Index 0 out of bounds for length 0|index out of range \[1\] with length 1|"path" argument`)
 )
 
-// MissingLibrary names the library for want of which the program crashed, if that is why it failed.
-func (r Report) MissingLibrary() string {
-	if r.Failure == nil || r.Failure.Fault == "" {
+// missingLibrary names the library for want of which a run crashed, if that is why.
+func (t *Trial) missingLibrary() string {
+	if t.Fault == "" {
 		return ""
 	}
-	return firstGroup(missingLibrary(), r.Failure.Stderr)
+	return firstGroup(missingLibrary(), t.Stderr)
+}
+
+// notRun returns an error if a source file's failure is no verdict on its answers.
+func (h *Hunt) notRun(failure *Trial) error {
+	switch library := failure.missingLibrary(); {
+	case h.Source == nil:
+	case library != "":
+		return fmt.Errorf("%s needs the library %s, which is not installed", h.Source.Name, library)
+	case failure.Fault != "" && strings.Contains(failure.Stderr, source.OutOfReach):
+		return fmt.Errorf("%s: its function cannot be called from outside; define it at the top of the file, or in a class there", h.Source.Name)
+	case len(h.tried) == 1 && failure.Fault == "" && failure.Output == "" && failure.Stray == "" && !h.Source.Reads() && !h.Program.WritesFile():
+		return fmt.Errorf("%s reads no input and prints nothing; to be tested, it needs code that does both", h.Source.Name)
+	}
+	return nil
 }
 
 // advise says what is probably wrong with how the program is run, or with the form of its output.
@@ -39,7 +53,7 @@ func (h *Hunt) advise(ctx context.Context, habits habits) []string {
 	run := h.report.Failure
 	expected, _, _ := h.Problem.Answer(ctx, run.Input) // with none, no advice rests on it
 	read, _ := readLoosely(run.Output, expected)
-	switch library := h.report.MissingLibrary(); {
+	switch library := run.missingLibrary(); {
 	case library != "":
 		return []string{fmt.Sprintf("It needs the library %s, which is not installed.", library)}
 	case habits.tripsOnLineEnd:

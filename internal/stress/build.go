@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -20,30 +21,40 @@ func Build(ctx context.Context, problem Problem, file *source.File, o source.Opt
 		return file.Build(ctx, own)
 	}
 	asFunction := file.Defines(o.Function) && !o.Base.ReadsFile() && !o.Base.WritesFile() && !o.Base.TakesWords()
-	if !asFunction || file.Reads() {
-		if built, err = build(""); !asFunction || err == nil && answersAlone(ctx, problem, built) {
-			return built, err
+	if !asFunction {
+		return build("")
+	}
+	if !file.Reads() {
+		return build(o.Function)
+	}
+	trouble := "does not build"
+	if built, err = build(""); err == nil {
+		if trouble = troubleAlone(ctx, problem, built); trouble == "" {
+			return built, nil
 		}
 	}
-	if built, err = build(o.Function); err == nil && file.Reads() {
-		built.Notes = append(built.Notes, "its function "+o.Function+" was called, since as a program it does not print just the answer")
+	if built, err = build(o.Function); err == nil {
+		built.Notes = append(built.Notes, "only its function "+o.Function+" was tested, since as a program it "+trouble)
 	}
 	return built, err
 }
 
-// answersAlone tells a program that reads a case and prints just its answer from one that
-// only has an unused reader, or prints more, and whose function is better called. A sample
-// call prints the same whatever the input.
-func answersAlone(ctx context.Context, problem Problem, built *source.Built) bool {
+// troubleAlone is empty for a program that reads a case and prints just its answer. Another
+// has only an unused reader, or prints more, and its function is better called. A sample call
+// prints the same whatever the input.
+func troubleAlone(ctx context.Context, problem Problem, built *source.Built) (trouble string) {
 	outputs := map[string]bool{}
-	for index := 0; index < probes && len(outputs) < 2; index++ {
+	for index := range probes {
 		input, _ := problem.Input(ctx, index) // the hunt meets any error for itself
 		run, _ := built.Program.Run(ctx, input)
 		if verdict, _ := problem.Judge(ctx, input, run.Output); verdict.Outcome != Malformed {
 			outputs[run.Output] = true
+		}
+		if trouble = cmp.Or(run.Fault, "does not print just the answer"); len(outputs) > 1 {
+			return ""
 		} else if run.TimedOut {
 			break
 		}
 	}
-	return len(outputs) > 1
+	return trouble
 }

@@ -107,7 +107,7 @@ func (h *Hunt) studyContent(ctx context.Context) error {
 		detail string
 	}
 	right, tests := 0, max(h.Problem.Tests(), probes)
-	h.report.Content = "I cannot tell, since its answers cannot be found in its output."
+	h.report.Content = "I cannot tell, since --explain-time ran out."
 	return inOrder(ctx, h.Jobs, indices(0, tests, h.ExplainTime), func(ctx context.Context, index int) (r result, err error) {
 		text, err := h.Problem.Input(ctx, index)
 		if err != nil {
@@ -134,6 +134,8 @@ func (h *Hunt) studyContent(ctx context.Context) error {
 		case r.reading != unreadable:
 			right++
 			h.report.Content = fmt.Sprintf("They are right on %d of the %d tests, and I cannot tell for the rest.", right, tests)
+		case right == 0:
+			h.report.Content = "I cannot tell, since its answers cannot be found in its output."
 		}
 		if right == tests {
 			h.report.Content = fmt.Sprintf("They are right on all %d tests, so only the form is wrong.", tests)
@@ -161,7 +163,8 @@ func readLoosely(output, expected string) (reading, int) {
 		if found < len(wanted) && sameAnswer(line, wanted[found]) {
 			found++
 		} else if len(given) == len(wanted) {
-			if !strings.ContainsAny(line, "0123456789") {
+			// The answer may be an earlier number, as in "10, after 3 steps".
+			if !strings.ContainsAny(line, "0123456789") || slices.ContainsFunc(answerWord().FindAllString(line, -1), func(word string) bool { return sameAnswer(word, wanted[found]) }) {
 				return unreadable, 0
 			}
 			return wrongAnyway, found

@@ -10,19 +10,23 @@ import (
 	"sync"
 
 	"github.com/puzzled/puzzled/internal/input"
+	"github.com/puzzled/puzzled/internal/input/lazy"
 	"github.com/puzzled/puzzled/internal/stress/program"
 )
 
-// tolerance is the error, absolute or relative, that judges usually allow a fraction.
-const tolerance = 1e-6
+const (
+	// ownTests is how many of a generator's inputs stand in for a test set.
+	ownTests = 100
+	// tolerance is the error, absolute or relative, that judges usually allow a fraction.
+	tolerance = 1e-6
+)
 
 // Own is a learner's own problem: a generator, which takes a seed as its argument, and a
 // reference, which is trusted to be right.
 type Own struct {
 	Generator, Reference Helper
-	// FirstSeed is that of the first input, and Least is how many a program must pass.
+	// FirstSeed is that of the first input.
 	FirstSeed uint64
-	Least     int
 	// Exact wants the reference's lines, and not only its words.
 	Exact bool
 	// Only, if set, takes the place of every input.
@@ -48,7 +52,12 @@ type HelperError struct {
 func (e *HelperError) Error() string { return e.Summary }
 
 // Tests implements Problem.
-func (o *Own) Tests() int { return o.Least }
+func (o *Own) Tests() int {
+	if o.Only != "" {
+		return 1
+	}
+	return ownTests
+}
 
 // Input implements Problem.
 func (o *Own) Input(ctx context.Context, index int) (string, error) {
@@ -102,7 +111,7 @@ func (o *Own) Judge(ctx context.Context, text, output string) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	unit, split, same := "word", strings.Fields, sameWord
+	unit, split, same := "word", strings.Fields, func(a, b string) bool { return o.sameWord(ctx, a, b) }
 	if o.Exact {
 		unit, split, same = "line", trimmedLines, func(a, b string) bool { return a == b }
 	}
@@ -121,11 +130,28 @@ func (o *Own) Judge(ctx context.Context, text, output string) (Verdict, error) {
 	return Verdict{Outcome: Right}, nil
 }
 
-// sameWord allows for rounding where the reference prints a fraction.
-func sameWord(given, wanted string) bool {
+// sameWord allows for rounding where the answer is a fraction. A reference may print one that
+// is whole as 4, so its other answers tell whether 4.0 is right.
+func (o *Own) sameWord(ctx context.Context, given, wanted string) bool {
 	a, givenErr := strconv.ParseFloat(given, 64)
 	b, wantedErr := strconv.ParseFloat(wanted, 64)
-	return given == wanted || givenErr == nil && wantedErr == nil && strings.Contains(wanted, ".") && math.Abs(a-b) <= tolerance*max(1, math.Abs(b))
+	near := givenErr == nil && wantedErr == nil && math.Abs(a-b) <= tolerance*max(1, math.Abs(b))
+	return given == wanted || near && (fraction().MatchString(wanted) || fraction().MatchString(given) && o.answersInFractions(ctx))
+}
+
+var fraction = lazy.Compile(`\d\.\d|\de[-+]\d`)
+
+func (o *Own) answersInFractions(ctx context.Context) bool {
+	for index := range o.Tests() {
+		text, err := o.Input(ctx, index)
+		if err == nil {
+			text, _, err = o.Answer(ctx, text)
+		}
+		if err != nil || fraction().MatchString(text) {
+			return err == nil
+		}
+	}
+	return false
 }
 
 func trimmedLines(text string) (lines []string) {

@@ -105,6 +105,9 @@ func (h *Hunt) Run(ctx context.Context) (Report, error) {
 	h.runner = runner{h.Program, h.starved}
 	err := h.hunt(ctx)
 	if err == nil && h.report.Failure != nil {
+		if err = h.notRun(h.report.Failure); err != nil {
+			return Report{}, err
+		}
 		err = h.investigate(ctx)
 	}
 	if ctx.Err() != nil {

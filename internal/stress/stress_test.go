@@ -19,7 +19,7 @@ func script(t *testing.T, text string) program.Program {
 // echoes is a hunt whose inputs count down from 11, and whose right answer is the input.
 func echoes(t *testing.T, tested program.Program) *Hunt {
 	return &Hunt{
-		Problem: &Own{Generator: Helper{"gen", script(t, "echo $((11 - $0 % 11))")}, Reference: Helper{"right", script(t, "cat")}, Least: 4},
+		Problem: &Own{Generator: Helper{"gen", script(t, "echo $((11 - $0 % 11))")}, Reference: Helper{"right", script(t, "cat")}},
 		Program: tested, Dir: t.TempDir(), Progress: func(Stage, int, int) {},
 		Limits: Limits{Jobs: 2, TestTime: time.Minute, Duration: time.Minute},
 	}
@@ -87,9 +87,10 @@ func TestAReferencesWordsAreCompared(t *testing.T) {
 		{"1 2\n", "1\r\n\n 2", false, Right}, {"1 2\n", "1\n2\n", true, Wrong}, {"1 2\n", "1 2 \r\n\n", true, Right},
 		{"Yes", "YES", false, Wrong}, {"1", "1 1", false, Wrong}, {"1", "", false, Wrong},
 		{"0.5", "0.5000001", false, Right}, {"0.5", "0.501", false, Wrong}, {"0.5", "nan", false, Wrong},
-		{"3", "3.0", false, Wrong}, {"100000000000000000", "100000000000000001", false, Wrong},
+		{"3", "3.0", false, Wrong}, {"3 0.5", "3.0 0.5", false, Right}, {"1e+06", "1000000.25", false, Right},
+		{"100000000000000000", "100000000000000001", false, Wrong},
 	} {
-		own := &Own{Reference: Helper{"right", script(t, "cat")}, Exact: test.exact}
+		own := &Own{Reference: Helper{"right", script(t, "cat")}, Exact: test.exact, Only: test.answer}
 		if got, err := own.Judge(t.Context(), test.answer, test.output); err != nil || got.Outcome != test.want {
 			t.Errorf("%+v: got %+v, %v", test, got, err)
 		}

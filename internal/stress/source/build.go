@@ -19,6 +19,9 @@ import (
 // buildTime is the most that one step of a build may take.
 const buildTime = 2 * time.Minute
 
+// OutOfReach is what a harness says when it finds no such function to call.
+const OutOfReach = "the function is out of the harness's reach"
+
 // Options say how to build a file.
 type Options struct {
 	// Dir is an empty folder, which must last as long as the program is used.

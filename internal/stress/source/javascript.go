@@ -45,6 +45,14 @@ else (async () => {
 })();
 `
 
+// nodeHarness hands over the function that its first verb names.
+const nodeHarness = `
+;globalThis.puzzleCall = (puzzleCase) => {
+  try { %[1]s.call; } catch { throw %[2]q; }
+  return %[1]s(puzzleCase);
+};
+`
+
 var (
 	isModule = lazy.Compile(`(?m)^\s*(export\s|import\s[^(])`)
 	// typeScriptSyntax matches tsc's errors of syntax. Those of types do not keep a program from running.
@@ -84,7 +92,7 @@ func (n node) harness() string {
 	if around, _ := n.classesAround(n.definition(function)[0]); len(around) > 0 {
 		function = fmt.Sprintf("(%[1]s.%[2]s ? %[1]s : new %[1]s()).%[2]s", around[0].name, function)
 	}
-	return "\n;globalThis.puzzleCall = (puzzleCase) => " + function + "(puzzleCase);\n"
+	return fmt.Sprintf(nodeHarness, function, OutOfReach)
 }
 
 func buildJavaScript(ctx context.Context, j *job) (*Built, error) {

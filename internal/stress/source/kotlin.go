@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/puzzled/puzzled/internal/stress/program"
 )
@@ -26,9 +27,9 @@ func buildKotlin(ctx context.Context, j *job) (*Built, error) {
 	}
 	harness := ""
 	if j.Function != "" {
-		harness = fmt.Sprintf(kotlinHarness, j.qualified(".", func(c class) string {
-			return c.name + map[string]string{"class": "()"}[c.kind]
-		}))
+		function := j.qualified(".", func(c class) string { return c.name + map[string]string{"class": "()"}[c.kind] })
+		// What is in a companion object is called on the class itself.
+		harness = fmt.Sprintf(kotlinHarness, strings.Replace(function, "().object.", ".", 1))
 	}
 	return j.first(ctx, &Built{traced: []string{copyName(j.File)}, make: func(ctx context.Context, f *File, dir string) (program.Program, error) {
 		jar := filepath.Join(dir, "program.jar")

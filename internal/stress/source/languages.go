@@ -59,7 +59,7 @@ var languages = []language{
 		cNoise, `\bfunc\s+%s\s*\(\s*\w+\s+string\s*\)`, lazy.Compile(`\b(Stdin|fmt\.Scan\w*|ReadFile|os\.Open)\b`)},
 	{"Rust", []string{".rs"}, []string{"rustc"}, buildRust, rustNoise, `\bfn\s+%s\s*\(` + oneParameter, lazy.Compile(`\b(stdin|File|read_to_string)\b`)},
 	{"Ruby", []string{".rb"}, []string{"ruby"}, buildRuby,
-		hashNoise, `(?m)^\s*def\s+%s\s*[( ]\s*\w+\s*\)?\s*$`, lazy.Compile(`\b(gets|readlines?|STDIN|stdin|ARGF|File)\b`)},
+		hashNoise, `(?m)^\s*def\s+(self\.)?%s\s*[( ]\s*\w+\s*(\)|$)`, lazy.Compile(`\b(gets|readlines?|STDIN|stdin|ARGF|File)\b`)},
 }
 
 // foreign are the extensions of languages that people solve puzzles in, and that have no row.

@@ -61,7 +61,8 @@ for i, case in enumerate(open(given).read().split()):
     exec(code, space)
     function = space.get(name)
     if not callable(function):
-        function = [getattr(owner(), name) for owner in list(space.values()) if isinstance(owner, type) and name in vars(owner)][-1]
+        owners = [owner for owner in space.values() if isinstance(owner, type) and name in vars(owner)]
+        function = getattr(owners[-1](), name) if owners else sys.exit("` + OutOfReach + `")
     answer = function(case)
     if isinstance(answer, float) and answer.is_integer():
         answer = int(answer)

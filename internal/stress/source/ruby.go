@@ -12,8 +12,10 @@ import (
 // rubyLoader runs a copy under the file's own name, so that it finds the file's neighbours.
 const (
 	rubyLoader  = "eval(File.read(ARGV.shift, encoding: 'UTF-8'), TOPLEVEL_BINDING, %s)\n"
-	rubyHarness = `owner = ObjectSpace.each_object(Class).find { |c| c.method_defined?(:%[1]s, false) } || Object
-File.write(ARGV[1], owner.new.send(:%[1]s, File.read(ARGV[0]).strip).to_s)
+	rubyHarness = `owner = ObjectSpace.each_object(Module).find { |m| m.singleton_methods(false).include?(:%[1]s) }
+owner ||= ObjectSpace.each_object(Class).find { |c| !c.singleton_class? && c.method_defined?(:%[1]s, false) }&.new || self
+abort(%[2]q) unless owner.respond_to?(:%[1]s, true)
+File.write(ARGV[1], owner.send(:%[1]s, File.read(ARGV[0]).strip).to_s)
 `
 )
 
@@ -29,7 +31,7 @@ func buildRuby(ctx context.Context, j *job) (*Built, error) {
 	if j.Function == "" {
 		text = "$0 = ENV['PUZZLE_HOME']\n" + text
 	} else {
-		text += fmt.Sprintf(rubyHarness, j.Function)
+		text += fmt.Sprintf(rubyHarness, j.Function, OutOfReach)
 	}
 	loader, err := write(j.Dir, "loader.rb", text)
 	if err != nil {

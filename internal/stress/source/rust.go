@@ -14,8 +14,8 @@ import (
 const rustHarness = `
 fn main() {
     let args: Vec<String> = std::env::args().collect();
-    let given = std::fs::read_to_string(&args[1]).unwrap();
-    std::fs::write(&args[2], %s(given.trim().into()).to_string()).unwrap();
+    let given = std::fs::read_to_string(&args[1]).unwrap().trim().to_string();
+    std::fs::write(&args[2], %s(%sgiven).to_string()).unwrap();
 }
 `
 
@@ -33,7 +33,11 @@ func buildRust(ctx context.Context, j *job) (*Built, error) {
 	return j.first(ctx, &Built{make: func(ctx context.Context, f *File, dir string) (program.Program, error) {
 		harness := ""
 		if j.Function != "" {
-			harness = fmt.Sprintf(rustHarness, j.qualified("::", func(c class) string { return c.name }))
+			at, borrow := j.definition(j.Function), ""
+			if strings.Contains(j.bare[at[0]:at[1]], "&") {
+				borrow = "&"
+			}
+			harness = fmt.Sprintf(rustHarness, j.qualified("::", func(c class) string { return c.name }), borrow)
 			if at := rustMain().FindStringSubmatchIndex(f.bare); at != nil {
 				f = f.with(f.Text[:at[2]] + "puzzle_sample_main" + f.Text[at[3]:])
 			}

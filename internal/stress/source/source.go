@@ -129,7 +129,7 @@ func (f *File) HasOwnRunner() bool {
 	return name != "" && !usual
 }
 
-var blockOpener = lazy.Compile(`(\bpublic\b[\w\s]*?)?\b(class|enum|interface|record|object|struct|impl)\s+([\pL\d_$]+)|[{}]`)
+var blockOpener = lazy.Compile(`(\bpublic\b[\w\s]*?)?\b(class|enum|interface|record|companion|object|struct|impl)\s+([\pL\d_$]+)|[{}]`)
 
 // class is a named block of code.
 type class struct {
