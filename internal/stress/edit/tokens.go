@@ -207,7 +207,7 @@ func (c *code) operandEnd(i int) int {
 	switch t := c.tokens[i]; {
 	case t.mate > i && t.text != "{":
 		i = t.mate
-	case t.kind == symbol || t.kind == keyword && !(t.text == "int" && c.tokens[i+1].text == "("):
+	case t.kind == symbol || t.kind == keyword && (t.text != "int" || c.tokens[i+1].text != "("):
 		return 0
 	}
 	for {
