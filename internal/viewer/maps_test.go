@@ -130,9 +130,14 @@ func TestAFileComesBackAsItWasSaved(t *testing.T) {
 	p.expectDugFile("..#\r\n#.#\r\n#.#\r\n")
 
 	// What only the contest's reader takes is answered, and is not given back as something else.
-	p.openFile("uneven.txt", ". # .\n###\n")
-	p.expect("#output", "1\n")
+	p.openFile("gaps.txt", ".#.\n\n###\n")
 	p.expectPart(`[aria-label="Dug map"] .hint`, "cannot be written back")
+	p.expect("#output", "1\n")
+
+	// To dig these blanks are cells, so nothing is said of the contest, which has another grid.
+	p.openFile("uneven.txt", ". # .\n###\n")
+	p.expectPart("#facts", "2 × 5")
+	p.require("the contest's output and cap are gone", `!output.checkVisibility() && !cap.checkVisibility()`)
 
 	p.openFile("level.png", "\x89PNG\r\n\x1a\n")
 	p.expectPart("#text-error", "this is a PNG image")

@@ -41,7 +41,7 @@ export const LEGEND_KEYS = /** @type {(keyof typeof NO_LEGEND)[]} */ (Object.key
 /**
  * @typedef {object} Walls
  * @property {string[]} rows
- * @property {number} [contestCap] is set if the text is one that the contest's reader takes
+ * @property {number} [contestCap] is set if the contest's reader finds this grid in the text
  * @property {{filled: number, parts: string[]}} [map] is set if the server is to write the text
  */
 
@@ -62,9 +62,10 @@ export async function read(source, signal) {
   const { rows, maxBreaks: contestCap } = parsed.cases[0].walls;
   const contest = { value: { rows, contestCap }, notes: parsed.notes ?? [] };
   if (isPlain(source.text, rows)) return contest;
-  // Its cells are set apart or indented, which the page would lose and the server keeps.
+  // Its cells are set apart or indented, which the page would lose and the server keeps. Where
+  // dig finds another grid in it, that is the one to show, and the contest has no say.
   return readMap(source, signal).then(
-    ({ value, notes }) => ({ value: { ...value, contestCap }, notes }),
+    (map) => (String(map.value.rows) === String(rows) ? { ...map, value: { ...map.value, contestCap } } : map),
     (fault) => (fault instanceof Refusal ? contest : Promise.reject(fault)),
   );
 }
