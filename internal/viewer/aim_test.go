@@ -53,6 +53,8 @@ func TestOnlyKeysAndDragsOnABoardEditIt(t *testing.T) {
 				margin, _ = strconv.ParseFloat(p.eval("board.getBoundingClientRect().left + 4"), 64)
 				p.do(chromedp.MouseClickXY(margin, y))
 			},
+			func() { p.press("#text"); x, y = p.middle("#board"); p.drag(margin, y, margin, y+40) },
+			func() { p.do(chromedp.MouseClickXY(margin, y, chromedp.ButtonRight)) },
 		} {
 			leave()
 			p.do(chromedp.KeyEvent(keys))

@@ -78,6 +78,7 @@ export class Surface {
       "aria-label": `${label}. The arrow keys move, and Enter changes a cell.`,
       onfocus: () => this.#showCursor(this.area.matches(":focus-visible")),
       onblur: () => this.#showCursor(false),
+      onmousedown: (/** @type {MouseEvent} */ event) => this.#aim(event),
     };
     const role = editor ? forEditing : { role: "img", "aria-label": label };
     this.area = h("div", { id: "board", ...role }, this.#cells, this.#overlay);
@@ -212,17 +213,37 @@ export class Surface {
   }
 
   /**
+   * Returns the cell under a point, if there is one.
+   * @param {import("./gestures.js").Point} point
+   */
+  #cellAt(point) {
+    const place = this.#viewport.placeAt(point);
+    const cell = this.#viewport.nearestCell(place);
+    return !this.#covered && cell.row === Math.round(place.row) && cell.col === Math.round(place.col) && cell;
+  }
+
+  /**
+   * A press of any button gives the keys to the cell under it. Beside the grid it gives them
+   * to nothing, or they would go to a cursor that does not show.
+   * @param {MouseEvent} event
+   */
+  #aim(event) {
+    const cell = this.#cellAt({ x: event.offsetX, y: event.offsetY });
+    this.#cursor = cell || this.#cursor;
+    if (cell) return;
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  }
+
+  /**
    * @param {import("./gestures.js").Point} point
    * @param {boolean} shifted
    */
   #tap(point, shifted) {
-    const place = this.#viewport.placeAt(point);
-    const cell = this.#viewport.nearestCell(place);
-    // A tap beside the grid must not give the keys to a cursor that does not show.
-    if (this.#covered || cell.row !== Math.round(place.row) || cell.col !== Math.round(place.col))
-      return this.area.blur();
+    const cell = this.#cellAt(point);
+    if (!cell) return;
     this.#cursor = cell;
-    if (shifted) this.#grid.editor?.inspect?.(place, this.#viewport.cell);
+    if (shifted) this.#grid.editor?.inspect?.(this.#viewport.placeAt(point), this.#viewport.cell);
     else this.#grid.editor?.press(cell);
     this.#showCursor(false);
   }
@@ -255,7 +276,6 @@ export class Surface {
       this.#stroking = true;
     }
     if (this.#stroking) this.area.focus({ preventScroll: true });
-    else this.area.blur();
   }
 
   /**
