@@ -112,7 +112,8 @@ func TestThePageRecoversFromAProxysAnswers(t *testing.T) {
 		{http.StatusInternalServerError, "oops", "pinball", ownBoard, "HTTP 500", "2"},
 		{http.StatusOK, "<!doctype html><h1>Sign in</h1>", "walls", corners, "sign in", "7"},
 		{http.StatusForbidden, "<!doctype html><h1>Sign in</h1>", "darts", "1S1S1S", "sign in", "3"},
-		{http.StatusInternalServerError, `{"code": "internal", "message": "oops"}`, "sheep", "1\n1\n", "oops", "10"},
+		{http.StatusInternalServerError, `{"code": "E1", "details": "oops"}`, "sheep", "1\n1\n", "HTTP 500", "10"},
+		{http.StatusNotFound, `{"code": "not_found", "message": "no route"}`, "pancakes", "1\n-\n", "HTTP 404", "1"},
 	} {
 		api.answer(c.status, c.body)
 		p.goTo(c.puzzle)

@@ -94,8 +94,8 @@ async function post({ method, token, signal }, contentType, body) {
   const response = await fetch(`puzzled.v1.${method}`, { method: "POST", headers, body, signal }).catch(lost);
   if (response.ok && response.headers.get("Content-Type")?.startsWith(contentType)) return response;
   const failure = await response.json().catch(() => null);
-  if (typeof failure?.code === "string") throw new ApiError(failure);
-  // The answer is a proxy's.
+  if (failure?.details?.[0]?.debug?.domain === "puzzled") throw new ApiError(failure);
+  // The answer is a proxy's, even if it has a code, and says nothing of the request.
   if (response.status === 413) throw new Refusal(PLAIN_WORDS.ERROR_REASON_REQUEST_TOO_LARGE);
   const message = [200, 401, 403].includes(response.status)
     ? "Another page answered in the server's place. If that is to sign in, reload; your work is kept"
