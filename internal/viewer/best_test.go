@@ -14,6 +14,8 @@ import (
 	"github.com/puzzled/puzzled/server"
 )
 
+const feasible = pb.SearchStatus_SEARCH_STATUS_FEASIBLE
+
 // stage serves a search that sends what the test gives it. Nil breaks the stream, as a restart does.
 func stage[Request, Reply any](mux *http.ServeMux, method string) chan<- *Reply {
 	replies := make(chan *Reply)
@@ -45,6 +47,13 @@ func report[Reply any](p *page, to chan<- *Reply, reply *Reply, detail string) {
 	})
 }
 
+// setting is a step of a search of the board that has one cell.
+func setting(cell string, escaped, bound int32) *pb.SearchPinballResponse {
+	return &pb.SearchPinballResponse{
+		Status: feasible, Escaped: &escaped, UpperBound: &bound, Board: &pb.Board{Rows: []string{cell}, Launch: "1000"},
+	}
+}
+
 // No real search is sure to do worse the second time, so these are staged.
 func TestTheBestSoFarOutlivesItsSearch(t *testing.T) {
 	t.Parallel()
@@ -55,13 +64,9 @@ func TestTheBestSoFarOutlivesItsSearch(t *testing.T) {
 	pinball := stage[pb.SearchPinballRequest, pb.SearchPinballResponse](mux, pb.PinballService_SearchPinball_FullMethodName)
 	staged := httptest.NewServer(mux)
 	t.Cleanup(staged.Close)
-	const feasible = pb.SearchStatus_SEARCH_STATUS_FEASIBLE
 
 	p := open(t, staged.URL, stillness)
 	p.paste("#text", "1\n3\n1 0 0 0\n")
-	setting := func(cell string, escaped, bound int32) *pb.SearchPinballResponse {
-		return &pb.SearchPinballResponse{Status: feasible, Escaped: &escaped, UpperBound: &bound, Board: &pb.Board{Rows: []string{cell}, Launch: "1000"}}
-	}
 	p.expect("[name=size]", 1)
 	p.expect("#verdict", "Waiting")
 	report(p, pinball, setting("/", 562, 900), "up to 900")
@@ -91,4 +96,30 @@ func TestTheBestSoFarOutlivesItsSearch(t *testing.T) {
 	report(p, walls, &pb.SearchWallsResponse{Status: feasible, BreakCount: new(int32(3)), LowerBound: new(int32(1))}, "No fewer will do")
 	p.expect("#verdict", "Proven")
 	p.expect("#dug", "...\n###\n")
+}
+
+func TestAnotherTabsSearchDoesNotReplaceABetterAnswer(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	const method = pb.PinballService_SearchPinball_FullMethodName
+	// Each tab has a search of its own, under one origin.
+	proxy, mux, other := serve(t, server.Config{}).proxy(), http.NewServeMux(), http.NewServeMux()
+	mux.Handle("/", proxy)
+	other.Handle("/", proxy)
+	mux.Handle("/other/", http.StripPrefix("/other", other))
+	fast := stage[pb.SearchPinballRequest, pb.SearchPinballResponse](mux, method)
+	slow := stage[pb.SearchPinballRequest, pb.SearchPinballResponse](other, method)
+	staged := httptest.NewServer(mux)
+	t.Cleanup(staged.Close)
+
+	first, second := open(t, staged.URL, stillness), open(t, staged.URL+"/other/", stillness)
+	first.paste("#text", "1\n3\n1 0 0 0\n")
+	second.paste("#text", "1\n3\n1 0 0 0\n")
+	first.expect("[name=size]", 1)
+	second.expect("[name=size]", 1)
+	report(second, slow, setting(".", 400, 900), "up to 900")
+	report(first, fast, setting("/", 562, 800), "up to 800")
+	report(second, slow, setting(".", 496, 850), "up to 850")
+	second.reload()
+	second.expect("#answer", 562)
 }

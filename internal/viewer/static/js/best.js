@@ -40,19 +40,23 @@ export function merged(old, next, sense) {
 }
 
 /**
- * Fetches what is known of a problem, and returns it with a way to keep what is found.
+ * Fetches what is known of a problem, and returns it with a way to keep what is found. An answer
+ * is filed under its score and clears only those below, since another tab may have done better.
  * @template W
  * @param {object} problem all that the answer depends on
+ * @param {1 | -1} sense 1 if more is better
  */
-export async function recordOf(problem) {
-  const key = ["best", fingerprint(JSON.stringify(problem))];
+export async function recordOf(problem, sense) {
+  const name = ["best", fingerprint(JSON.stringify(problem))];
   /** @type {Standing<W> | undefined} */
-  const known = await database.get(key);
+  const known = (await database.getBelow(name, Number.POSITIVE_INFINITY))?.at(-1);
   const began = performance.now();
   /** @param {Standing<W>} standing */
   const keep = (standing) => {
-    if (isProven(standing.status) && !known && performance.now() - began < QUICK) database.delete(key);
-    else database.set(key, { ...standing, stop: undefined });
+    const score = standing.best === undefined ? Number.NEGATIVE_INFINITY : sense * standing.best;
+    const quick = isProven(standing.status) && !known && performance.now() - began < QUICK;
+    if (!quick) database.set([...name, score], { ...standing, stop: undefined });
+    database.deleteBelow(name, quick ? Number.POSITIVE_INFINITY : score);
   };
   return { known, keep };
 }

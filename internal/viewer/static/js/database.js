@@ -38,11 +38,16 @@ async function transact(mode, ask) {
   }
 }
 
+/** @type {(name: string[], rank: number) => IDBKeyRange} The keys that are a name and then a lower number. */
+const below = (name, rank) => IDBKeyRange.bound(name, [...name, rank], false, true);
+
 export const database = {
   /** @param {string[]} key */
   get: (key) => transact("readonly", (table) => table.get(key)),
-  /** @type {(key: string[], value: unknown) => Promise<string[] | undefined>} Resolves to the key once it is stored. */
+  /** @type {(key: IDBValidKey, value: unknown) => Promise<IDBValidKey | undefined>} Resolves to the key once it is stored. */
   set: (key, value) => transact("readwrite", (table) => table.put(value, key)),
-  /** @param {string[]} key */
-  delete: (key) => transact("readwrite", (table) => table.delete(key)),
+  /** @type {(name: string[], rank: number) => Promise<any[] | undefined>} Resolves to the values, lowest first. */
+  getBelow: (name, rank) => transact("readonly", (table) => table.getAll(below(name, rank))),
+  /** @type {(name: string[], rank: number) => Promise<void>} */
+  deleteBelow: (name, rank) => transact("readwrite", (table) => table.delete(below(name, rank))),
 };

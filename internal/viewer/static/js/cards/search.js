@@ -119,7 +119,7 @@ export class SearchCard {
       this.#render();
       try {
         await prepare(stopper.signal);
-        const { known, keep } = await recordOf(problem);
+        const { known, keep } = await recordOf(problem, this.#options.sense);
         stopper.signal.throwIfAborted();
         /** @param {Standing<any>} next */
         const report = (next) => {
