@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"connectrpc.com/connect"
@@ -122,4 +123,25 @@ func TestAnotherTabsSearchDoesNotReplaceABetterAnswer(t *testing.T) {
 	report(second, slow, setting(".", 496, 850), "up to 850")
 	second.reload()
 	second.expect("#answer", 562)
+}
+
+// Past the contest's size a link can only claim a proof, which its author has seen.
+func TestSharingAGameKeepsItsProof(t *testing.T) {
+	t.Parallel()
+	thoroughOnly(t)
+	p := open(t, serve(t, server.Config{}).url, stillness)
+	const rows = "?..........?\n" + "...?..../...\n" + "............\n"
+	p.paste("#text", strings.Repeat(rows, 4)+strings.Repeat("1", 48))
+	p.expect("[name=size]", 12)
+	p.expect("#verdict", "Proven")
+	p.press("#share", kb.Enter)
+	p.expect("#live", "Live")
+	p.expect("#verdict", "Proven")
+
+	link := p.text("#link")
+	p.goTo("darts")
+	p.eval("location.href = %q", link)
+	p.expectPart("#detail", "The link claims a bound")
+	p.press("#solve", kb.Enter)
+	p.expect("#verdict", "Proven")
 }

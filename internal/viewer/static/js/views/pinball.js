@@ -64,6 +64,8 @@ class PinballPage {
   #solved;
   /** The text of the shared game on show. Once the document's differs, the board is the user's own. */
   #sharedText = "";
+  /** Whether the game was proven here before it was shared. A link may only claim that. */
+  #sharedProven = false;
   #guestNote = h(
     "p",
     { id: "guest", class: "hint", hidden: true },
@@ -287,6 +289,7 @@ class PinballPage {
     const { text } = this.doc.state;
     history.pushState({ text }, "", linkTo(token));
     this.#sharedText = text;
+    this.#sharedProven = this.#solved?.status === "SEARCH_STATUS_OPTIMAL";
     this.search.clear("waiting");
     this.live.open(token);
   }
@@ -319,11 +322,11 @@ class PinballPage {
     if (!first) return;
     const given = { rows: givenRows ?? board.rows, launch: board.launch };
     this.#preview(given, this.#sharedText || contestText(given));
-    this.#solved = { status, witness: board };
+    /** @type {{status: Api.Status, claim?: number | undefined}} */
+    const proof = this.#sharedProven ? { status: "SEARCH_STATUS_OPTIMAL" } : { status, claim: claimedBound };
+    this.#solved = { ...proof, witness: board };
     this.game.player.recording.lastTick = lastTick;
     // The shared stream keeps the time. Trails and scrubbing need the ticks gone by as well.
-    this.#play((escaped) =>
-      this.search.show({ status, best: escaped, witness: board, bound: upperBound, claim: claimedBound }),
-    );
+    this.#play((escaped) => this.search.show({ ...proof, best: escaped, witness: board, bound: upperBound }));
   }
 }
