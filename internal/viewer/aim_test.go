@@ -49,11 +49,11 @@ func TestOnlyKeysAndDragsOnABoardEditIt(t *testing.T) {
 			func() { p.press("#stop") },
 			func() { p.click(".jumps button") },
 			func() {
-				x, y = p.middle("#board")
+				x, y = p.boardMiddle()
 				margin, _ = strconv.ParseFloat(p.eval("board.getBoundingClientRect().left + 4"), 64)
 				p.do(chromedp.MouseClickXY(margin, y))
 			},
-			func() { p.press("#text"); x, y = p.middle("#board"); p.drag(margin, y, margin, y+40) },
+			func() { p.press("#text"); x, y = p.boardMiddle(); p.drag(margin, y, margin, y+40) },
 			func() { p.do(chromedp.MouseClickXY(margin, y, chromedp.ButtonRight)) },
 		} {
 			leave()

@@ -102,7 +102,7 @@ func TestWallsArePaintedAndCapped(t *testing.T) {
 	// A drag from corner to corner, in one jump, leaves an unbroken corridor.
 	p.set("#text", "###\n###\n###\n")
 	p.expectPart("#facts", "0 regions")
-	x, y := p.middle("#board")
+	x, y := p.boardMiddle()
 	p.drag(x-120, y-120, x+120, y+120)
 	p.expect("#text", ".##\n..#\n#..\n")
 	p.expectPart("#facts", "1 region")

@@ -198,7 +198,7 @@ func TestACellUnderABallIsEditedAndThePauseHolds(t *testing.T) {
 	p.await("the scrubber to span the game", `scrubber.max === "4"`)
 	p.set("#scrubber", "2")
 	p.expect("#tick", 2)
-	x, y := p.middle("#board")
+	x, y := p.boardMiddle()
 	p.do(chromedp.MouseClickXY(x, y, chromedp.ButtonModifiers(kb.ModifierShift)))
 	p.expect("#fate", "Ball 2 enters from the top, and escapes by slot 11 on tick 4.")
 	p.expect("#text", board)

@@ -37,10 +37,11 @@ func TestAHungServerLeavesNoOldAnswerOnShow(t *testing.T) {
 func TestTheMainFieldIsAWindowOnTheInput(t *testing.T) {
 	t.Parallel()
 	p := open(t, serve(t, server.Config{}).url+"#sheep", stillness)
-	file := "Sample Input 1\n100\n"
-	for n := 1; n <= 100; n++ {
-		file += fmt.Sprintln(n)
+	var numbers strings.Builder
+	for n := range 100 {
+		fmt.Fprintln(&numbers, n+1)
 	}
+	file := "Sample Input 1\n100\n" + numbers.String()
 	p.paste("#case", file)
 	p.expect("#text", file)
 	p.retype("#place", "57") // with no Enter

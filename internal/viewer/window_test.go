@@ -254,14 +254,14 @@ func (p *page) await(what, condition string) {
 	p.until(what, func() bool { return p.eval("Boolean(%s)", condition) == "true" })
 }
 
-// middle scrolls an element into sight, and returns its middle.
-func (p *page) middle(selector string) (x, y float64) {
+// boardMiddle scrolls the board into sight, and returns its middle.
+func (p *page) boardMiddle() (x, y float64) {
 	p.t.Helper()
 	place := p.eval(`((e) => {
 		e.scrollIntoView({block: "nearest"});
 		const box = e.getBoundingClientRect();
 		return [box.x + box.width / 2, box.y + box.height / 2].join(" ");
-	})(document.querySelector(%q))`, selector)
+	})(board)`)
 	if _, err := fmt.Sscan(place, &x, &y); err != nil {
 		p.t.Fatal(err)
 	}

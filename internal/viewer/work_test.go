@@ -238,7 +238,7 @@ func TestAFingerScrollsOverTheMapUnlessItIsAskedToPaint(t *testing.T) {
 	p.paste("#text", corners)
 	p.expect("#answer", 7)
 	swipe := func(right, down float64) {
-		x, y := p.middle("#board")
+		x, y := p.boardMiddle()
 		for step, kind := range []input.DispatchTouchEventType{"touchStart", "touchMove", "touchMove", "touchMove"} {
 			at := &input.TouchPoint{X: x + right*float64(step), Y: y + down*float64(step)}
 			p.do(command(input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{at}}))
