@@ -37,10 +37,11 @@ func TestAHungServerLeavesNoOldAnswerOnShow(t *testing.T) {
 func TestTheMainFieldIsAWindowOnTheInput(t *testing.T) {
 	t.Parallel()
 	p := open(t, serve(t, server.Config{}).url+"#sheep", stillness)
-	file := "Sample Input 1\n100\n"
-	for n := 1; n <= 100; n++ {
-		file += fmt.Sprintln(n)
+	var numbers strings.Builder
+	for n := range 100 {
+		fmt.Fprintln(&numbers, n+1)
 	}
+	file := "Sample Input 1\n100\n" + numbers.String()
 	p.paste("#case", file)
 	p.expect("#text", file)
 	p.retype("#place", "57") // with no Enter
@@ -112,7 +113,8 @@ func TestThePageRecoversFromAProxysAnswers(t *testing.T) {
 		{http.StatusInternalServerError, "oops", "pinball", ownBoard, "HTTP 500", "2"},
 		{http.StatusOK, "<!doctype html><h1>Sign in</h1>", "walls", corners, "sign in", "7"},
 		{http.StatusForbidden, "<!doctype html><h1>Sign in</h1>", "darts", "1S1S1S", "sign in", "3"},
-		{http.StatusInternalServerError, `{"code": "internal", "message": "oops"}`, "sheep", "1\n1\n", "oops", "10"},
+		{http.StatusInternalServerError, `{"code": "E1", "details": "oops"}`, "sheep", "1\n1\n", "HTTP 500", "10"},
+		{http.StatusNotFound, `{"code": "not_found", "message": "no route"}`, "pancakes", "1\n-\n", "HTTP 404", "1"},
 	} {
 		api.answer(c.status, c.body)
 		p.goTo(c.puzzle)
