@@ -14,9 +14,10 @@ import (
 // of its answers can be drawn. That one's bound is then a true bound. Its answer may not be
 // a true answer, but a good one lies near it, and a narrow corridor is a small problem.
 //
-// This file relaxes solid cells, and rotate.go diagonal steps.
+// This file relaxes solid cells, and rotate.go diagonal steps. In the same way tiles.go relaxes
+// a grid that is too large.
 
-// relaxation is what the search of a plain grid says of the true one.
+// relaxation is what the search of easier grids says of the true one.
 type relaxation struct {
 	bound int
 	// kept are breaks that can stay. The rest of the answer is dug anew, at most width steps
@@ -26,12 +27,27 @@ type relaxation struct {
 	width int
 }
 
-// relax reports a bound and an answer by way of a plain grid.
-func (s *solving) relax(ctx context.Context) error {
-	relaxed := s.relaxSolid
-	if s.grid.moves == SidesAndCorners {
-		relaxed = s.relaxCorners
+// redoTunnels gives up some cells, and the whole of each kept tunnel that has one of them.
+func (r *relaxation) redoTunnels(g *Grid, cells []int32) {
+	var rim []int32
+	for _, cell := range cells {
+		if r.kept.Has(cell) {
+			r.kept.Remove(cell)
+			rim = append(rim, cell)
+		}
 	}
+	r.redo = append(r.redo, cells...)
+	for len(rim) > 0 {
+		rim = g.spread(rim, r.kept, g.moves)
+		r.redo = append(r.redo, rim...)
+	}
+}
+
+// relaxer is one way to relax a grid.
+type relaxer func(context.Context) (relaxation, error)
+
+// relax reports the bound of a relaxation, and the answer that is dug near it.
+func (s *solving) relax(ctx context.Context, relaxed relaxer) error {
 	r, err := relaxed(ctx)
 	if s.Bound(r.bound); err != nil || r.kept == nil {
 		return err
@@ -53,12 +69,17 @@ const (
 
 // aside searches another grid for a limited time.
 func (s *solving) aside(ctx context.Context, g *Grid) (standing, error) {
-	budget := s.budget
-	budget.Memory = max(1, budget.Bytes()-ownBytes*int64(len(g.cells)))
-	ctx, other := g.begin(ctx, Options{MaxBreaks: math.MaxInt, Budget: budget})
+	ctx, other := s.beginAside(ctx, g, s.budget.Bytes())
 	defer other.stop()
 	err := other.proveWithin(ctx, min(asideWork*int64(len(s.grid.cells)), maxAsideWork))
 	return other.standing, err
+}
+
+// beginAside begins the search of another grid, on the same cores and in so much memory.
+func (s *solving) beginAside(ctx context.Context, g *Grid, memory int64) (context.Context, *solving) {
+	budget := s.budget
+	budget.Memory = max(1, memory-ownBytes*int64(len(g.cells)))
+	return g.begin(ctx, Options{MaxBreaks: math.MaxInt, Budget: budget})
 }
 
 // detourWidth is how far a tunnel may stray to get past solid cells.
@@ -70,16 +91,7 @@ func (s *solving) relaxSolid(ctx context.Context) (relaxation, error) {
 	g := s.grid
 	plain, err := s.aside(ctx, &Grid{rows: g.rows, cols: g.cols, cells: bytes.ReplaceAll(g.cells, []byte{Solid}, []byte{Wall})})
 	r := relaxation{bound: plain.bound, kept: plain.broken(), width: detourWidth}
-	for cell := range plain.broken().All() {
-		if g.cells[cell] == Solid {
-			r.kept.Remove(cell)
-			r.redo = append(r.redo, cell)
-		}
-	}
-	for rim := r.redo; len(rim) > 0; {
-		rim = g.spread(rim, r.kept)
-		r.redo = append(r.redo, rim...)
-	}
+	r.redoTunnels(g, slices.DeleteFunc(slices.Collect(r.kept.All()), func(cell int32) bool { return g.cells[cell] != Solid }))
 	return r, err
 }
 
@@ -92,7 +104,7 @@ func (g *Grid) corridors(r relaxation, fallback container.Set) *Grid {
 	}
 	rim := r.redo
 	for range r.width {
-		rim = g.spread(rim, far)
+		rim = g.spread(rim, far, Sides)
 	}
 	narrow := &Grid{rows: g.rows, cols: g.cols, cells: slices.Clone(g.cells), moves: g.moves, hasSolid: true}
 	for cell, kind := range g.cells {
@@ -106,18 +118,17 @@ func (g *Grid) corridors(r relaxation, fallback container.Set) *Grid {
 	return narrow
 }
 
-// spread takes out of a set the cells that share a side with some others, and returns them.
-func (g *Grid) spread(from []int32, into container.Set) (taken []int32) {
+// spread takes out of a set the neighbours of some cells, and returns them.
+func (g *Grid) spread(from []int32, into container.Set, moves Moves) (taken []int32) {
 	rows, cols := int32(g.rows), int32(g.cols)
 	for _, cell := range from {
 		row, col := cell/cols, cell%cols
-		for _, next := range [...]int32{
-			max(row-1, 0)*cols + col, row*cols + max(col-1, 0),
-			row*cols + min(col+1, cols-1), min(row+1, rows-1)*cols + col,
-		} {
-			if into.Has(next) {
-				into.Remove(next)
-				taken = append(taken, next)
+		for r := max(row-1, 0); r < min(row+2, rows); r++ {
+			for c := max(col-1, 0); c < min(col+2, cols); c++ {
+				if next := r*cols + c; into.Has(next) && (r == row || c == col || moves == SidesAndCorners) {
+					into.Remove(next)
+					taken = append(taken, next)
+				}
 			}
 		}
 	}

@@ -10,15 +10,24 @@ import (
 	"github.com/puzzled/puzzled/internal/search"
 )
 
-// byRelaxation returns what the first answer and the relaxation give, without the exact search.
+// byRelaxation relaxes a grid's diagonal steps, or else its solid cells.
 func byRelaxation(t *testing.T, g *Grid) Result {
+	t.Helper()
+	if g.moves == SidesAndCorners {
+		return relaxedBy(t, g, (*solving).relaxCorners)
+	}
+	return relaxedBy(t, g, (*solving).relaxSolid)
+}
+
+// relaxedBy returns what the first answer and a relaxation give, without the exact search.
+func relaxedBy(t *testing.T, g *Grid, relaxed func(*solving, context.Context) (relaxation, error)) Result {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), patience)
 	defer stop()
 	ctx, s := g.begin(ctx, Options{MaxBreaks: len(g.cells)})
 	var fault error
 	if s.tree != nil {
-		fault = s.relax(ctx)
+		fault = s.relax(ctx, func(ctx context.Context) (relaxation, error) { return relaxed(s, ctx) })
 	}
 	got, err := s.result()
 	if err := errors.Join(fault, err); err != nil {

@@ -3,7 +3,6 @@ package solver
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/puzzled/puzzled/internal/input"
@@ -41,24 +40,36 @@ func (g *Grid) checkJoinable() error {
 // when only a border is solid, and otherwise g. Some best answer lies in the box, since
 // moving each cell of an answer to the nearest one in the box keeps neighbours together.
 func (g *Grid) withoutSolid() *Grid {
-	first, last := bytes.IndexByte(g.cells, Open), bytes.LastIndexByte(g.cells, Open)
-	if !g.hasSolid || first < 0 {
+	if !g.hasSolid || bytes.IndexByte(g.cells, Open) < 0 {
 		return g
 	}
-	rows := slices.Collect(slices.Chunk(g.cells, g.cols))[first/g.cols : last/g.cols+1]
-	left, right := g.cols, 0
-	for _, row := range rows {
-		if at := bytes.IndexByte(row, Open); at >= 0 {
-			left, right = min(left, at), max(right, bytes.LastIndexByte(row, Open)+1)
-		}
-	}
-	box := &Grid{rows: len(rows), cols: right - left, moves: g.moves, origin: Position{int32(first / g.cols), int32(left)}}
+	at := g.openBox()
+	box := &Grid{rows: at.rows(), cols: at.cols(), moves: g.moves, origin: Position{int32(at.top), int32(at.left)}}
 	box.cells = make([]byte, 0, box.rows*box.cols)
-	for _, row := range rows {
-		if bytes.IndexByte(row[left:right], Solid) >= 0 {
+	for row := at.top; row < at.bottom; row++ {
+		cells := g.cells[row*g.cols:][at.left:at.right]
+		if bytes.IndexByte(cells, Solid) >= 0 {
 			return g
 		}
-		box.cells = append(box.cells, row[left:right]...)
+		box.cells = append(box.cells, cells...)
+	}
+	return box
+}
+
+// rectangle is some cells of a grid, counted from 0. It ends before bottom and right.
+type rectangle struct{ top, left, bottom, right int }
+
+func (r rectangle) rows() int { return r.bottom - r.top }
+func (r rectangle) cols() int { return r.right - r.left }
+
+// openBox returns the least rectangle that holds the open cells, of which there must be one.
+func (g *Grid) openBox() rectangle {
+	box := rectangle{top: g.rows, left: g.cols}
+	for row := range g.rows {
+		cells := g.cells[row*g.cols:][:g.cols]
+		if first := bytes.IndexByte(cells, Open); first >= 0 {
+			box = rectangle{min(box.top, row), min(box.left, first), row + 1, max(box.right, bytes.LastIndexByte(cells, Open)+1)}
+		}
 	}
 	return box
 }

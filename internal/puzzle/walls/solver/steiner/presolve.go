@@ -57,6 +57,9 @@ func (t *tuning) presolve(w *work.Worker, p Problem, report Reporter) (reduced *
 		w.Attempt(work.Unlimited, func() { reduced = mustConnect(p.reducer(w, edges).Reduce(effort)) })
 	}
 	if reduced == nil {
+		if p.MustReduce {
+			w.GiveUp()
+		}
 		if g == nil {
 			g = p.graph(w, edges)
 		}

@@ -43,6 +43,9 @@ type Problem struct {
 	// FSTsListed says that the caller has listed the useful full Steiner trees, or found them too
 	// many, so that a long search for those would be wasted. It bears only on speed.
 	FSTsListed bool
+	// MustReduce ends the search if there is not the memory to reduce the graph. It is for a
+	// caller that has a better use for the time than improving a tree of the whole graph.
+	MustReduce bool
 }
 
 // Reporter is told of a search's progress, one call at a time. Answers and

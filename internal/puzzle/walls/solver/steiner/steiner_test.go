@@ -153,6 +153,17 @@ func TestAContradictionStopsEveryWorker(t *testing.T) {
 	}
 }
 
+func TestAProblemThatMustBeReducedEndsIfItCannotBe(t *testing.T) {
+	in := steinertest.Kings(rand.New(rand.NewPCG(1, 1)), 40, 40, 60)
+	p := unitCosts(in)
+	p.MustReduce = true
+	report := &audit{problem: p, answer: graph.Endless}
+	err := Solve(t.Context(), search.Budget{Memory: 2 * int64(graph.Bytes(len(in.Terminal), len(in.Edges)))}, p, report)
+	if err != nil || report.answer != graph.Endless {
+		t.Errorf("got %v and the answer %d", err, report.answer)
+	}
+}
+
 func TestAProblemThatIsTooLargeToReduceIsLeftWhole(t *testing.T) {
 	in := steinertest.Kings(rand.New(rand.NewPCG(1, 1)), 40, 40, 60)
 	p := unitCosts(in)
