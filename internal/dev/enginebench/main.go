@@ -5,7 +5,7 @@
 //	go run ./internal/dev/enginebench [flags] [-- PEER ARGUMENT...]
 //
 // A peer is any other program, which then takes turns with puzzle on the same cases.
-// docs/engines/performance.md has the method.
+// docs/performance.md has the method.
 package main
 
 import (

@@ -1,8 +1,3 @@
-// Package solver breaks the fewest walls of a grid so that all its open cells are
-// connected: the node-weighted Steiner tree problem.
-//
-// The rules are in this file. Solve picks an engine by the grid's size, and
-// replays every answer through the rules before it gives it.
 package solver
 
 import (
@@ -13,6 +8,8 @@ import (
 	"github.com/puzzled/puzzled/internal/input"
 	"github.com/puzzled/puzzled/internal/search"
 )
+
+// This file has the rules. It shares no code with the engines, and replays all their answers.
 
 const (
 	// MaxSide is the most rows, and the most columns, of a grid.

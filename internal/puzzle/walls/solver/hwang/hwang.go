@@ -24,6 +24,8 @@
 // multiple of the cells. One cheapest FST for each set of regions is kept
 // (harvest.go). Those and the regions' spanning tree, whose links serve for the
 // FSTs of two regions, hold a best answer.
+//
+// GeoSteiner, by Warme, Winter and Zachariasen, lists such trees for points in the plane.
 package hwang
 
 import (

@@ -16,6 +16,16 @@
 //	heuristic  good trees
 //
 // They stand on the packages graph, container and work.
+//
+// A proof tries the cheap techniques first, and reduces the graph again whenever one has ruled
+// out enough edges: dynamic programming over a tree decomposition, dual ascent, the linear
+// programme of the directed cuts, a beam search over frontiers, which is what closes regular
+// patterns, and last a branch on one vertex. The thresholds are in tuning.go.
+//
+// Each technique claims its memory before it allocates, and one that does not fit is left out.
+//
+// Gamrath, Koch, Maher, Rehfeldt and Shinano describe the same plan in "SCIP-Jack: a solver
+// for STP and variants with parallelization extensions" (2017).
 package steiner
 
 import (

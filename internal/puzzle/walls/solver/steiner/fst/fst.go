@@ -22,6 +22,10 @@
 // The cost is in proportion to the labels. A map has a few for each vertex where its
 // terminals are large, and some dozens where they are scattered points, however far apart.
 // A regular pattern has too many to list.
+//
+// For other ways to prune this programme, see Hougardy, Silvanus and Vygen, "Dijkstra meets
+// Steiner" (2017), and Iwata and Shigemura, "Separator-based pruned dynamic programming for
+// Steiner tree" (2019).
 package fst
 
 import (
