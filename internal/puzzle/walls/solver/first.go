@@ -183,11 +183,11 @@ func (w *growth) breakIfJoins(cell int32, enough int) int {
 	return len(groups)
 }
 
-// grow carries on from the first layer until all regions are joined, or the meter
-// stops it.
+// grow carries on from the first layer until all regions are joined, no wall is left
+// to reach, or the meter stops it.
 func (w *growth) grow(queue []int32) {
 	var longer [][2]int32 // links into the next layer, which wait for those within this one
-	for done := 0; w.apart > 0 && !w.meter.Stopped(); {
+	for done := 0; done < len(queue) && w.apart > 0 && !w.meter.Stopped(); {
 		layer := queue[done:]
 		done = len(queue)
 		for _, cell := range layer {

@@ -29,6 +29,23 @@ func TestTilesOfAnySizeGiveATrueBound(t *testing.T) {
 	}
 }
 
+// A tile must be crossed only if there are open cells on both sides of it.
+func TestNoTunnelIsOwedBeyondTheOpenCells(t *testing.T) {
+	g := draw(3, 60, func(row, col int) bool { return row == 1 && (col == 25 || col == 35) })
+	if got := byTiles(t, g, 5); got.LowerBound != 9 {
+		t.Errorf("got the bound %d, want 9", got.LowerBound)
+	}
+}
+
+// A corridor is built, not parsed. If a bug cut one apart, its first answer must still end.
+func TestRegionsThatCannotMeetHaveNoSpanningTree(t *testing.T) {
+	g := mustParse(t, ".###.").withSolid(Position{1, 3})
+	ids, count := g.Regions()
+	if tree := spanRegions(search.NewMeter(t.Context()), g, ids, count); tree != nil {
+		t.Errorf("got the tree %+v", tree)
+	}
+}
+
 func TestWideTilesGiveACloseBoundAndAnswer(t *testing.T) {
 	g := noise(seeded(11), 120, 100, 0.15)
 	g.moves = SidesAndCorners
