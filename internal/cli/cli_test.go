@@ -19,7 +19,7 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the transcripts' expected output")
-var thorough = flag.Bool("thorough", false, "also run the transcripts of the toolchains that are slow or seldom installed")
+var thorough = flag.Bool("thorough", false, "also run the transcripts that are slow, or whose toolchains are seldom installed")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"puzzle": func() { os.Exit(cli.Main(os.Args[1:])) }})
