@@ -111,7 +111,8 @@ func (o *Own) Judge(ctx context.Context, text, output string) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	unit, split, same := "word", strings.Fields, func(a, b string) bool { return o.sameWord(ctx, a, b) }
+	inFractions := sync.OnceValue(func() bool { return o.answersInFractions(ctx) })
+	unit, split, same := "word", strings.Fields, func(a, b string) bool { return sameWord(a, b, inFractions) }
 	if o.Exact {
 		unit, split, same = "line", trimmedLines, func(a, b string) bool { return a == b }
 	}
@@ -132,11 +133,11 @@ func (o *Own) Judge(ctx context.Context, text, output string) (Verdict, error) {
 
 // sameWord allows for rounding where the answer is a fraction. A reference may print one that
 // is whole as 4, so its other answers tell whether 4.0 is right.
-func (o *Own) sameWord(ctx context.Context, given, wanted string) bool {
+func sameWord(given, wanted string, inFractions func() bool) bool {
 	a, givenErr := strconv.ParseFloat(given, 64)
 	b, wantedErr := strconv.ParseFloat(wanted, 64)
 	near := givenErr == nil && wantedErr == nil && math.Abs(a-b) <= tolerance*max(1, math.Abs(b))
-	return given == wanted || near && (fraction().MatchString(wanted) || fraction().MatchString(given) && o.answersInFractions(ctx))
+	return given == wanted || near && (fraction().MatchString(wanted) || fraction().MatchString(given) && inFractions())
 }
 
 var fraction = lazy.Compile(`\d\.\d|\de[-+]\d`)
