@@ -88,6 +88,7 @@ func TestANewBoardOfTheSameSizeIsShownWholeAndFromTheStart(t *testing.T) {
 		func() { p.press("#random", kb.Enter) },
 		func() { p.press(`[title="Undo"]`, kb.Enter) },
 	} {
+		p.expect("[name=size]", 20)
 		p.await("a game", `document.querySelector(".balls input") && scrubber.max > 1`)
 		p.press("#board", "+l")
 		p.expect("#tick", 1)

@@ -1,7 +1,10 @@
 package viewer_test
 
 import (
+	"context"
+	"flag"
 	"log/slog"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httputil"
@@ -10,9 +13,13 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/grpc"
+
 	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/server"
 )
+
+var lag = flag.Duration("lag", 0, "hold up each call for a random time of at most this, to bring out races")
 
 // site is the real server, on its HTTP port.
 type site struct {
@@ -32,6 +39,10 @@ func serveAt(t *testing.T, config server.Config, addr string) site {
 		config.Limits = server.DefaultLimits()
 	}
 	config.Limits.DrainTimeout = 100 * time.Millisecond
+	if *lag > 0 {
+		config.UnaryInterceptors = append(config.UnaryInterceptors, lagCall)
+		config.StreamInterceptors = append(config.StreamInterceptors, lagStream)
+	}
 	service, err := server.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -50,6 +61,16 @@ func serveAt(t *testing.T, config server.Config, addr string) site {
 	})
 	t.Cleanup(stop)
 	return site{listener.Addr().String(), "http://" + listener.Addr().String() + "/", stop}
+}
+
+func lagCall(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	time.Sleep(rand.N(*lag))
+	return handler(ctx, request)
+}
+
+func lagStream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	time.Sleep(rand.N(*lag))
+	return handler(service, stream)
 }
 
 func (s site) proxy() http.Handler {

@@ -175,11 +175,18 @@ func screen(width, height int64, touch bool) chromedp.Action[chromedp.Void] {
 	})
 }
 
+// selectAll selects a field's text once it can be typed over. A field that shows a part of
+// the input is empty and read-only until the server has read that.
+func (p *page) selectAll(selector string) {
+	p.t.Helper()
+	p.do(chromedp.Focus(chromedp.CSS(selector + ":read-write")))
+	p.eval("document.activeElement.select()")
+}
+
 // paste puts a text in place of a field's, as the browser's own editing does.
 func (p *page) paste(selector, text string) {
 	p.t.Helper()
-	p.do(chromedp.Focus(chromedp.CSS(selector)))
-	p.eval("document.activeElement.select()")
+	p.selectAll(selector)
 	p.insert(text)
 }
 
@@ -213,8 +220,7 @@ func (p *page) insert(text string) {
 // retype types over a field's text, a key at a time.
 func (p *page) retype(selector, keys string) {
 	p.t.Helper()
-	p.do(chromedp.Focus(chromedp.CSS(selector)))
-	p.eval("document.activeElement.select()")
+	p.selectAll(selector)
 	p.do(chromedp.KeyEvent(keys))
 }
 
