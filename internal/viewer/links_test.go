@@ -17,6 +17,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
@@ -66,7 +67,7 @@ func TestTryAgainRecoversFromAScriptThatDidNotCome(t *testing.T) {
 	p := open(t, front.URL+"#sheep", stillness)
 	p.do(chromedp.WaitVisible(chromedp.CSS("#unloaded button")))
 	lost.Store("")
-	p.click("#unloaded button")
+	p.press("#unloaded button", kb.Enter)
 	p.do(chromedp.WaitReady(chromedp.CSS(".stage")))
 	p.expect("#answer", 5076)
 	p.forgive("/js/views/sheep.js")

@@ -17,7 +17,6 @@ import (
 
 	"github.com/puzzled/puzzled/client"
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/server/servertest"
 )
 
@@ -137,7 +136,7 @@ func (w *walker) check() {
 
 // truth returns the API's answer to the case on show and its output, each "" if there is none.
 func (w *walker) truth(s sight) (answer, output string) {
-	ctx := testbed.Context(w.t)
+	ctx := w.t.Context()
 	solved, err := w.api.SolveText(ctx, &pb.SolveTextRequest{Puzzle: w.puzzle, Text: s.Text})
 	output = solved.GetOutput()
 	switch {
@@ -161,7 +160,7 @@ func (w *walker) truth(s sight) (answer, output string) {
 
 // grid returns the rows of a board or a map, and whether it is a contest text.
 func (w *walker) grid(of work) (rows []string, isContest bool) {
-	ctx := testbed.Context(w.t)
+	ctx := w.t.Context()
 	parsed, err := w.api.ParseText(ctx, &pb.ParseTextRequest{Puzzle: w.puzzle, Text: of.Text})
 	if err == nil && of.Wall == "" {
 		first := parsed.GetCases()[0]
@@ -180,7 +179,7 @@ func (w *walker) breaks(of work) string {
 	if isContest && of.Cap == "contest" && !req.GetDiagonal() {
 		req.MaxBreaks = new(int32(6))
 	}
-	switch reply, err := w.api.ConnectRegions(testbed.Context(w.t), req); {
+	switch reply, err := w.api.ConnectRegions(w.t.Context(), req); {
 	case err != nil:
 		return ""
 	case reply.BreakCount == nil:
@@ -201,7 +200,7 @@ func (w *walker) edited(byKey bool, change func(*work)) {
 }
 
 func (w *walker) pasteInput() {
-	reply, err := w.api.GenerateInput(testbed.Context(w.t), &pb.GenerateInputRequest{Puzzle: w.puzzle, Seed: w.Uint64()})
+	reply, err := w.api.GenerateInput(w.t.Context(), &pb.GenerateInputRequest{Puzzle: w.puzzle, Seed: w.Uint64()})
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -134,13 +134,28 @@ func (p *page) expectPart(selector, part string) {
 	p.until(fmt.Sprintf("%s to hold %q", selector, part), func() bool { return strings.Contains(p.text(selector), part) })
 }
 
+// click clicks an element. A reply may push that from under the pointer after it has been
+// aimed at, so a click that misses is kept from the page and made again.
 func (p *page) click(selector string) {
 	p.t.Helper()
-	p.do(chromedp.Click(chromedp.CSS(selector)))
+	p.until("a click to land on "+selector, func() bool {
+		p.eval(`((aim) => {
+			const guard = (event) => {
+				aim.landed ??= Boolean(event.target.closest(%q));
+				if (aim.landed) return;
+				event.preventDefault();
+				event.stopImmediatePropagation();
+			};
+			for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+				addEventListener(type, guard, {capture: true, signal: aim.signal});
+			}
+		})(window.aim = new AbortController())`, selector)
+		p.do(chromedp.Click(chromedp.CSS(selector)))
+		return p.eval("(aim.abort(), aim.landed)") == "true"
+	})
 }
 
-// press focuses an element and presses keys on it. Unlike a click, it cannot miss
-// an element that a card above has just pushed down.
+// press focuses an element and presses keys on it.
 func (p *page) press(selector string, keys ...string) {
 	p.t.Helper()
 	p.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(strings.Join(keys, "")))
