@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/server"
 	"github.com/puzzled/puzzled/server/servertest"
 )
@@ -62,7 +61,7 @@ func TestAMapIsDugAsTheAPIDigsIt(t *testing.T) {
 		{Text: `{"a": [[0, 0]], "b": [[0, 0, 1, 0, 0, 1, 0]]}`, Wall: "1", Layer: "b", FillBelow: 2},
 		{Text: ".#\n\n..\n#.\n##\n#.\n", Lines: "3-6", Format: "text"},
 	} {
-		want, err := api.DigMap(testbed.Context(t), m)
+		want, err := api.DigMap(t.Context(), m)
 		if err != nil {
 			t.Fatal(err)
 		}

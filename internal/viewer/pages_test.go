@@ -31,7 +31,7 @@ func (p *page) visit(puzzle *pb.Puzzle) {
 func TestEveryPuzzleHasAPageOnWhichMarkupStaysText(t *testing.T) {
 	t.Parallel()
 	p := open(t, serve(t, server.Config{}).url+"#darts")
-	list, err := servertest.New(t).ListPuzzles(testbed.Context(t), &pb.ListPuzzlesRequest{})
+	list, err := servertest.New(t).ListPuzzles(t.Context(), &pb.ListPuzzlesRequest{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,6 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/server"
 	"github.com/puzzled/puzzled/server/servertest"
 )
@@ -26,7 +25,7 @@ var crossing = &pb.Board{Rows: strings.Fields(strings.Repeat("..... ", 5)), Laun
 // link shares crossing on another replica, which is as good as any.
 func link(t *testing.T, base string, interval, age time.Duration, loop bool) string {
 	t.Helper()
-	reply, err := servertest.New(t).SharePinball(testbed.Context(t), &pb.SharePinballRequest{
+	reply, err := servertest.New(t).SharePinball(t.Context(), &pb.SharePinballRequest{
 		Board: crossing, TickInterval: durationpb.New(interval), StartTime: timestamppb.New(time.Now().Add(-age)), Loop: loop,
 	})
 	if err != nil {
@@ -65,7 +64,7 @@ func TestAnEditedBoardPlaysToTheCountThatTheAPIGives(t *testing.T) {
 	const edited = "3\n2 3 0\n0 1 0\n0 0 0\n1 1 0 0 0 0 0 0 0 0 1 1\n"
 	p.expect("#text", edited)
 
-	want, err := servertest.New(t).SolveText(testbed.Context(t), &pb.SolveTextRequest{Puzzle: "pinball", Text: edited})
+	want, err := servertest.New(t).SolveText(t.Context(), &pb.SolveTextRequest{Puzzle: "pinball", Text: edited})
 	if err != nil {
 		t.Fatal(err)
 	}

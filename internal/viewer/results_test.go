@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	pb "github.com/puzzled/puzzled/gen/puzzled/v1"
-	"github.com/puzzled/puzzled/internal/dev/testbed"
 	"github.com/puzzled/puzzled/server"
 	"github.com/puzzled/puzzled/server/servertest"
 )
@@ -43,7 +42,7 @@ func TestALearnerOpensAFileAndLearnsWhatIsWrong(t *testing.T) {
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{file}))
 	p.expect("#text", strings.ReplaceAll(input, "\r", ""))
 
-	want, err := servertest.New(t).CheckOutput(testbed.Context(t), &pb.CheckOutputRequest{Puzzle: "pancakes", Input: input, Output: output})
+	want, err := servertest.New(t).CheckOutput(t.Context(), &pb.CheckOutputRequest{Puzzle: "pancakes", Input: input, Output: output})
 	if err != nil {
 		t.Fatal(want, err)
 	}
@@ -121,7 +120,7 @@ func TestALongOutputIsShownInPartAndCopiedWhole(t *testing.T) {
 	t.Parallel()
 	thoroughOnly(t)
 	input := "12\n" + strings.Repeat(strings.Repeat("12345", 1800)+"\n", 12)
-	want, err := servertest.New(t).SolveText(testbed.Context(t), &pb.SolveTextRequest{Puzzle: "sheep", Text: input})
+	want, err := servertest.New(t).SolveText(t.Context(), &pb.SolveTextRequest{Puzzle: "sheep", Text: input})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +140,7 @@ func TestEveryStatementIsShownWholeInEachLanguage(t *testing.T) {
 	t.Parallel()
 	thoroughOnly(t)
 	api := servertest.New(t)
-	list, err := api.ListPuzzles(testbed.Context(t), &pb.ListPuzzlesRequest{})
+	list, err := api.ListPuzzles(t.Context(), &pb.ListPuzzlesRequest{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -160,7 +159,7 @@ func TestEveryStatementIsShownWholeInEachLanguage(t *testing.T) {
 	for _, puzzle := range list.GetPuzzles() {
 		p.goTo(puzzle.GetName())
 		for _, language := range []string{"en", "ko"} {
-			posed, err := api.GetPuzzle(testbed.Context(t), &pb.GetPuzzleRequest{Puzzle: puzzle.GetName(), Language: language})
+			posed, err := api.GetPuzzle(t.Context(), &pb.GetPuzzleRequest{Puzzle: puzzle.GetName(), Language: language})
 			if err != nil {
 				t.Fatal(err)
 			}
