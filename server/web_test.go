@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -197,6 +198,46 @@ func TestAPlainJSONStreamHeedsATimeoutAndAGzipBody(t *testing.T) {
 		if reply, body := post(t, http.DefaultClient, url, slow, header, value); reply.StatusCode < 400 || !strings.Contains(body, value) {
 			t.Errorf("%s: got %d %s", header, reply.StatusCode, body)
 		}
+	}
+}
+
+// At a deadline, the timers of the HTTP port and of the gRPC server behind it race.
+func TestAMissedDeadlineReadsTheSameWhicheverTimerIsFirst(t *testing.T) {
+	t.Parallel()
+	url := "http://" + start(t).httpAddr + gamePath
+	var callers sync.WaitGroup
+	for range 8 {
+		callers.Go(func() {
+			for i := range 100 {
+				_, body := post(t, http.DefaultClient, url, `{"board": `+smallBoard+`, "tick_interval": "3600s"}`, "Connect-Timeout-Ms", fmt.Sprint(1+i%10))
+				if !strings.Contains(body, `"ERROR_REASON_DEADLINE_EXCEEDED"`) || !strings.Contains(body, `"context deadline exceeded"`) {
+					t.Errorf("got %s", body)
+					return
+				}
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestADeadlineThatPassesDuringAnUploadHasItsReason(t *testing.T) {
+	t.Parallel()
+	body, upload := io.Pipe()
+	req, _ := http.NewRequestWithContext(testbed.Context(t), http.MethodPost, "http://"+start(t).httpAddr+dartsPath, body)
+	req.Header = http.Header{"Content-Type": {"application/json"}, "Connect-Timeout-Ms": {"50"}, "Expect": {"100-continue"}}
+	go func() {
+		fmt.Fprint(upload, `{"game": `) // which is taken only once the server has begun to read
+		time.Sleep(100 * time.Millisecond)
+		fmt.Fprint(upload, `"1S2D*3T"}`)
+		upload.Close()
+	}()
+	reply, err := http.DefaultClient.Do(req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	if got := reply.Header.Get(serve.ReasonTrailer); got != "ERROR_REASON_DEADLINE_EXCEEDED" {
+		t.Errorf("got %s, with the reason %q", reply.Status, got)
 	}
 }
 

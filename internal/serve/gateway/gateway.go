@@ -6,6 +6,7 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
@@ -79,6 +80,7 @@ func newRoute(method protoreflect.MethodDescriptor, gate *serve.Gate, upstream g
 		connect.WithRequestGate(func(ctx context.Context, _ connect.Spec, _ connect.Peer, _ http.Header) (context.Context, error) {
 			return ctx, exchangeOf(ctx).admit(ctx)
 		}),
+		connect.WithInterceptors(connect.UnaryInterceptorFunc(wordEnded)),
 	)
 	if r.framed = connect.NewUnaryHandler(r.path, serveUnary, options); method.IsStreamingServer() {
 		r.framed, r.lines = connect.NewServerStreamHandler(r.path, serveStream, options), connect.NewUnaryHandler(r.path, serveLines, options)
@@ -99,6 +101,18 @@ func (r *route) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		r.lines.ServeHTTP(x.lines, x.request)
 	} else {
 		r.framed.ServeHTTP(x.out, x.request)
+	}
+}
+
+// wordEnded gives a reason to the failure of a call that ended while its request was being
+// read, for which connect calls no handler.
+func wordEnded(next connect.UnaryFunc) connect.UnaryFunc {
+	return func(ctx context.Context, req connect.AnyRequest) (connect.AnyResponse, error) {
+		reply, err := next(ctx, req)
+		if err != nil && errors.Is(err, ctx.Err()) {
+			return nil, toConnect(ctx, err, nil)
+		}
+		return reply, err
 	}
 }
 

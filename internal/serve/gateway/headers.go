@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"connectrpc.com/connect"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -61,6 +62,10 @@ func addHeaders(to http.Header, md metadata.MD) {
 // toConnect keeps a failure's code, message, details and trailer, and adds the headers by
 // which HTTP says the same.
 func toConnect(ctx context.Context, err error, trailer metadata.MD) error {
+	// gRPC resets a stream at its deadline, in its own words, and may do so before ctx has ended.
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= 0 && status.Code(err) == codes.DeadlineExceeded {
+		err = context.DeadlineExceeded
+	}
 	failure := status.Convert(serve.Status(ctx, err))
 	converted := connect.NewError(connect.Code(failure.Code()), errors.New(failure.Message()))
 	for _, detail := range failure.Proto().GetDetails() {
