@@ -54,10 +54,15 @@ func (b Budget) Run(ctx context.Context, workers ...func(*Meter)) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	panics := make(chan string, len(workers))
+	// All are in line before any starts, so that their order is not the scheduler's choice.
+	turns := make([]<-chan struct{}, len(workers))
+	for i := range turns {
+		turns[i] = cores.queue()
+	}
 	var running sync.WaitGroup
-	for _, work := range workers {
+	for i, work := range workers {
 		running.Go(func() {
-			cores.acquire()
+			<-turns[i]
 			defer cores.release()
 			defer func() {
 				if cause := recover(); cause != nil {

@@ -34,13 +34,14 @@ func (c *Cores) Share() int {
 	return c.share
 }
 
-func (c *Cores) acquire() {
+// queue joins the line for a core, and returns a channel that closes once that is had.
+func (c *Cores) queue() <-chan struct{} {
 	turn := make(chan struct{})
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.waiting = append(c.waiting, turn)
 	c.wake()
-	c.mu.Unlock()
-	<-turn
+	return turn
 }
 
 func (c *Cores) release() {
@@ -56,8 +57,9 @@ func (c *Cores) yield() {
 	owed := c.busy > c.share || len(c.waiting) > 0
 	c.mu.Unlock()
 	if owed {
+		next := c.queue() // before the core is given up, or the worker who gets it might find nobody waiting
 		c.release()
-		c.acquire()
+		<-next
 	}
 }
 

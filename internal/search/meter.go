@@ -15,6 +15,9 @@ const (
 	// would preempt it only after 10 ms, which a small call then waits out at
 	// each of its hops.
 	turn = 2 * time.Millisecond
+	// turnWork is about as long, in work. Under a limit of work it ends a turn on a core,
+	// so that workers who share one divide that work alike on any machine.
+	turnWork = 8 * pollEvery
 )
 
 // Meter tells one worker when to stop. It is polled by work done, so that the
@@ -24,6 +27,7 @@ type Meter struct {
 	cores     *Cores     // nil outside Budget.Run
 	allowance *allowance // nil outside WithWork
 	credit    int
+	worked    int // in this turn on a core
 	began     time.Time
 	stopped   bool
 }
@@ -65,15 +69,10 @@ func (m *Meter) Stopped() bool {
 	if m.stopped {
 		return true
 	}
-	if time.Since(m.began) > turn {
-		if m.cores != nil {
-			m.cores.yield()
-		}
-		runtime.Gosched()
-		m.began = time.Now()
-	}
+	spent := pollEvery - m.credit
+	m.makeWay(spent)
 	for a := m.allowance; a != nil; a = a.outer {
-		if a.left.Add(int64(m.credit-pollEvery)) < 0 {
+		if a.left.Add(int64(-spent)) < 0 {
 			a.stop()
 		}
 	}
@@ -84,4 +83,22 @@ func (m *Meter) Stopped() bool {
 		m.credit = pollEvery
 	}
 	return m.stopped
+}
+
+// makeWay lets other workers have the core, and other goroutines the thread, when either is due.
+func (m *Meter) makeWay(spent int) {
+	m.worked += spent
+	late := time.Since(m.began) > turn
+	over := late
+	if m.allowance != nil {
+		over = m.worked >= turnWork
+	}
+	if over && m.cores != nil {
+		m.cores.yield()
+		m.worked = 0
+	}
+	if late {
+		runtime.Gosched()
+		m.began = time.Now()
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -84,5 +85,25 @@ func TestWorkCountsAgainstEveryLimitAroundIt(t *testing.T) {
 		}
 		stopInner()
 		stopOuter()
+	}
+}
+
+func TestUnderALimitOfWorkTheTurnsDoNotDependOnTheClock(t *testing.T) {
+	turns := func(pause time.Duration) (order []int) {
+		ctx, stop := WithWork(t.Context(), 1<<21)
+		defer stop()
+		worker := func(id int) func(*Meter) {
+			return func(meter *Meter) {
+				for !meter.Spend(pollEvery) {
+					order = append(order, id)
+					time.Sleep(pause)
+				}
+			}
+		}
+		Budget{Cores: NewCores(1)}.Run(ctx, worker(0), worker(1), worker(2))
+		return order
+	}
+	if fast, slow := turns(0), turns(turn); !slices.Equal(fast, slow) || fast[0] != 0 || !slices.Contains(fast, 2) {
+		t.Errorf("a fast machine ran the workers as %v, and a slow one as %v", fast, slow)
 	}
 }
