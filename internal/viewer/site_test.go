@@ -13,9 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"google.golang.org/grpc"
-
 	"github.com/puzzled/puzzled/internal/dev/testbed"
+	interceptors "github.com/puzzled/puzzled/internal/serve"
 	"github.com/puzzled/puzzled/server"
 )
 
@@ -40,8 +39,12 @@ func serveAt(t *testing.T, config server.Config, addr string) site {
 	}
 	config.Limits.DrainTimeout = 100 * time.Millisecond
 	if *lag > 0 {
-		config.UnaryInterceptors = append(config.UnaryInterceptors, lagCall)
-		config.StreamInterceptors = append(config.StreamInterceptors, lagStream)
+		holdUp := interceptors.Around(func(_ context.Context, next func() error) error {
+			time.Sleep(rand.N(*lag))
+			return next()
+		})
+		config.UnaryInterceptors = append(config.UnaryInterceptors, holdUp.Unary)
+		config.StreamInterceptors = append(config.StreamInterceptors, holdUp.Stream)
 	}
 	service, err := server.New(config)
 	if err != nil {
@@ -61,16 +64,6 @@ func serveAt(t *testing.T, config server.Config, addr string) site {
 	})
 	t.Cleanup(stop)
 	return site{listener.Addr().String(), "http://" + listener.Addr().String() + "/", stop}
-}
-
-func lagCall(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-	time.Sleep(rand.N(*lag))
-	return handler(ctx, request)
-}
-
-func lagStream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	time.Sleep(rand.N(*lag))
-	return handler(service, stream)
 }
 
 func (s site) proxy() http.Handler {
